@@ -1,0 +1,1 @@
+"""The Draw page: ink or a picture in, an answer out."""

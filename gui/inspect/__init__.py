@@ -1,0 +1,1 @@
+"""The Inspect page: one sample forward through the layers, and its error backward."""

@@ -1,0 +1,1 @@
+"""The Train page: settings, live curves, earlier runs and the experiments."""

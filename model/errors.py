@@ -1,0 +1,20 @@
+"""The one exception that Inkprop raises for a user's mistake."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InkpropError(ValueError):
+    """Bad input. The message is one line, fit to show to the user as it is."""
+
+
+@contextmanager
+def blaming(source: object, fault: str, *kinds: type[BaseException]) -> Iterator[None]:
+    """Name `source` in whatever goes wrong with it. The errors of `kinds` mean `fault`."""
+    try:
+        yield
+    except InkpropError as error:
+        raise InkpropError(f"{source}: {error}") from error
+    except (OSError, *kinds) as error:
+        reason = getattr(error, "strerror", None) or f"{fault} ({error})"
+        raise InkpropError(f"{source}: {' '.join(reason.split())}") from error

@@ -1,0 +1,23 @@
+"""The version of the files that Inkprop stores, and how a model wants its input prepared."""
+
+from enum import StrEnum
+
+from inkprop.model.errors import InkpropError
+
+VERSION = 1
+DIGITS = tuple("0123456789")
+
+
+class Preparation(StrEnum):
+    HANDWRITING = "handwriting"  # find the ink, and size and centre it as MNIST's was
+    PLAIN = "plain"  # keep the grey levels and the framing, and only resize
+
+
+def require_known(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise InkpropError(f"“{version}” is not a format version")
+    if version > VERSION:
+        raise InkpropError(
+            f"it has format version {version}, and this Inkprop reads up to version {VERSION}; "
+            "update Inkprop to open it"
+        )

@@ -1,0 +1,19 @@
+"""How much Inkprop accepts. Each limit lies above real use, and within 4 GB of memory."""
+
+from inkprop.model.errors import InkpropError
+
+PICTURE_PIXELS = 120_000_000
+DRAWING_POINTS = 200_000
+MARKS = 5_000
+LAYERS = 100
+PARAMETERS = 30_000_000
+ACTIVATION_BYTES = 1_500_000_000
+SAMPLES = 1_000_000
+DATA_BYTES = 1_000_000_000
+CLASSES = 5_000
+EPOCHS = 100_000
+
+
+def require(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InkpropError(f"{amount:,} {what} is over the limit of {limit:,}")

@@ -1,0 +1,1 @@
+"""Layers, losses, optimisers, the network and its file."""

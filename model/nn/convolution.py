@@ -1,0 +1,66 @@
+"""The convolution layer, and the padding that may precede it."""
+
+import numpy as np
+
+from inkprop.model.arrays import Floats
+from inkprop.model.nn import windows
+from inkprop.model.nn.layer import Layer, Mode, Shape
+
+
+class Convolution(Layer):
+    """y[i, f, j] = Σ W[f, c, u, v] · x[i + u, c, j + v] + b[f], summed over c, u and v.
+
+    x is (H, C, W, N), the filters W are (F, C, k, k), and y is (H − k + 1, F, W − k + 1, N).
+    It is a dense layer that looks at one k×k window at a time, with the same weights for each.
+    """
+
+    def __init__(self, input_shape: Shape, filters: int, size: int) -> None:
+        H, C, W = input_shape
+        super().__init__(input_shape, (H - size + 1, filters, W - size + 1))
+        self.size = size
+        self.param_shapes = {"W": (filters, C, size, size), "b": (filters,)}
+
+    def forward(self, x: Floats, mode: Mode) -> Floats:
+        W = self.params["W"]
+        self.windows = windows.of(x, W)
+        y = correlate(x, W) if mode.signal else self.windows.times_filters()
+        y += self.params["b"][:, None, None]
+        return y
+
+    def backward(self, dy: Floats) -> Floats:
+        """dx[i + u, c, j + v] = Σ W[f, c, u, v] · dy[i, f, j], over every y that saw this x."""
+        return self.windows.scatter(dy)
+
+    def backward_params(self, dy: Floats) -> None:
+        """dW[f, c, u, v] = Σ dy[i, f, j] · x[i + u, c, j + v] and db[f] = Σ dy[i, f, j]."""
+        self.grads["W"][...] = self.windows.times_gradient(dy)
+        np.einsum("ifjn->f", dy, out=self.grads["b"])
+
+
+def correlate(x: Floats, W: Floats) -> Floats:
+    """The layer's sum by scipy.signal: each channel with each filter, added over the channels."""
+    from scipy import signal  # half a second to import, and training never needs it
+
+    images = x.transpose(3, 1, 0, 2)[:, None]  # (N, 1, C, H, W)
+    flipped = W[None, :, :, ::-1, ::-1]  # a true convolution flips its kernel; a network doesn't
+    maps = signal.fftconvolve(images, flipped, mode="valid", axes=(3, 4)).sum(axis=2)
+    return np.ascontiguousarray(maps.transpose(2, 1, 3, 0))
+
+
+class Padding(Layer):
+    """Surrounds each image with p zeros, so that a convolution need not shrink it."""
+
+    def __init__(self, input_shape: Shape, width: int) -> None:
+        H, C, W = input_shape
+        super().__init__(input_shape, (H + 2 * width, C, W + 2 * width))
+        self.width = width
+        self.inside = np.s_[width:-width, :, width:-width]
+
+    def forward(self, x: Floats, mode: Mode) -> Floats:
+        y = np.zeros((*self.output_shape, x.shape[-1]), x.dtype)
+        y[self.inside] = x
+        return y
+
+    def backward(self, dy: Floats) -> Floats:
+        """dx is dy without its border."""
+        return np.ascontiguousarray(dy[self.inside])

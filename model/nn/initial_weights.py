@@ -1,0 +1,32 @@
+"""Where learning starts."""
+
+import math
+
+import numpy as np
+
+from inkprop.model.arrays import Floats
+from inkprop.model.nn.activations import Sigmoid
+from inkprop.model.nn.network import Network
+
+
+def initialise(network: Network, rng: np.random.Generator) -> Network:
+    """Draw small random weights, smaller where a unit adds up more inputs."""
+    for layer, following in zip(network.layers, [*network.layers[1:], None], strict=True):
+        if "gamma" in layer.params:
+            layer.params["gamma"][...] = 1
+        if "W" not in layer.params:
+            continue
+        W = layer.params["W"]
+        bound = 1 / math.sqrt(W[0].size)
+        if isinstance(following, Sigmoid):
+            if following is network.layers[-1]:
+                # Start each output at 1/classes, or the first steps all go to saying "no".
+                layer.params["b"][...] = -math.log(max(network.classes - 1, 1))
+            else:
+                bound *= 10  # a sigmoid is so flat that small weights would make all units alike
+        fill_uniform(W, bound, rng)
+    return network
+
+
+def fill_uniform(W: Floats, bound: float, rng: np.random.Generator) -> None:
+    W[...] = (2 * rng.random(W.shape, np.float32) - 1) * bound

@@ -1,0 +1,24 @@
+"""A network, together with what it takes to use it."""
+
+from dataclasses import dataclass
+
+from inkprop.model.arrays import Floats
+from inkprop.model.formats import DIGITS, Preparation
+from inkprop.model.nn.history import History
+from inkprop.model.nn.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Nothing changes a model's network once it is made, so threads may share it."""
+
+    network: Network
+    classes: tuple[str, ...] = DIGITS
+    preparation: Preparation = Preparation.HANDWRITING
+    name: str = ""
+    history: History | None = None
+    optimiser_memory: Floats | None = None  # kept while the run is unfinished
+
+    @property
+    def reads_digits(self) -> bool:
+        return self.classes == DIGITS and self.preparation == Preparation.HANDWRITING

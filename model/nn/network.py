@@ -1,0 +1,98 @@
+"""A chain of layers and a loss: forward through them, and backward again."""
+
+import copy
+import math
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from inkprop.model import cores
+from inkprop.model.arrays import SIDE, Floats, Pixels
+from inkprop.model.nn import layer_text
+from inkprop.model.nn.activations import Sigmoid
+from inkprop.model.nn.layer import BATCH, Mode
+from inkprop.model.nn.losses import HalfSquaredError, SoftmaxCrossEntropy
+
+
+class Network:
+    """The network that a layer text describes, with all its weights at zero.
+
+    All parameters lie end to end in `parameters`, in layer order, and their gradients likewise in
+    `gradients`. The layers see their own parts by name, and an optimiser sees one long vector.
+    """
+
+    def __init__(self, text: str, side: int = SIDE, dtype: DTypeLike = np.float32) -> None:
+        self.text, self.side = " ".join(layer_text.words_of(text)), side
+        self.layers = layer_text.parse(text, side)
+        self.classes = self.layers[-1].output_shape[0]
+        classic = isinstance(self.layers[-1], Sigmoid)
+        self.loss = HalfSquaredError() if classic else SoftmaxCrossEntropy()
+        self.bytes_per_sample = sum(map(layer_text.bytes_per_sample, self.layers))
+        size = self.offset(len(self.layers))
+        self.keep_in(np.zeros(size, dtype), np.zeros(size, dtype))
+
+    def keep_in(self, parameters: Floats, gradients: Floats) -> None:
+        """Make the layers use these two flat arrays."""
+        self.parameters, self.gradients = parameters, gradients
+        start = 0
+        for layer in self.layers:
+            for name, shape in layer.param_shapes.items():
+                end = start + math.prod(shape)
+                layer.params[name] = parameters[start:end].reshape(shape)
+                layer.grads[name] = gradients[start:end].reshape(shape)
+                start = end
+
+    def forward(self, x: Floats, mode: Mode = BATCH, first: int = 0) -> Floats:
+        """The output (classes, N) for x (H, 1, W, N). Layers before `first` are not in training."""
+        for index, layer in enumerate(self.layers):
+            x = layer.forward(x, mode if index >= first else BATCH)
+        return x
+
+    def backward(self, dy: Floats, first: int) -> None:
+        """Backpropagation: from the loss's gradient, fill in `gradients` for layers[first:]."""
+        for layer in self.layers[:first:-1]:
+            layer.backward_params(dy)
+            dy = layer.backward(dy)
+        self.layers[first].backward_params(dy)
+
+    def input_for(self, images: Pixels) -> Floats:
+        """Grey levels (N, H, W) as the first layer takes them: (H, 1, W, N), from 0 to 1."""
+        x = np.ascontiguousarray(images.transpose(1, 2, 0)).astype(self.parameters.dtype)
+        x /= 255
+        return x[:, None]
+
+    def outputs(self, images: Pixels, mode: Mode = BATCH) -> Floats:
+        """`forward` for any number of images (N, H, W), on all cores. Any thread may call it."""
+
+        def outputs_of(part: slice) -> Floats:
+            x = self.input_for(images[part])
+            for layer in self.layers:
+                x = copy.copy(layer).forward(x, mode)  # a layer remembers its input; copies don't
+            return x
+
+        size = 1 if mode.signal else min(128, max(1, (32 << 20) // self.bytes_per_sample))
+        parts = cores.spread(outputs_of, cores.chunks(len(images), size))
+        return np.concatenate(parts, axis=1) if parts else np.empty((self.classes, 0), np.float32)
+
+    def probabilities(self, images: Pixels, mode: Mode = BATCH) -> Floats:
+        """The belief in each class (N, classes), for prepared images (N, H, W)."""
+        return self.loss.probabilities(self.outputs(images, mode)).T
+
+    def tensors(self) -> dict[str, Floats]:
+        """Views of all that the network has learned, under names such as `0.W`."""
+        return {
+            f"{index}.{name}": array
+            for index, layer in enumerate(self.layers)
+            for name, array in (layer.params | layer.statistics).items()
+        }
+
+    def offset(self, index: int) -> int:
+        """Where the parameters of layers[index:] begin."""
+        return sum(map(layer_text.parameter_count, self.layers[:index]))
+
+    def copy(self, dtype: DTypeLike = np.float32) -> "Network":
+        """A network that shares nothing with this one."""
+        other = Network(self.text, self.side, dtype)
+        for theirs, ours in zip(other.tensors().values(), self.tensors().values(), strict=True):
+            theirs[...] = ours
+        return other

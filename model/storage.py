@@ -1,0 +1,35 @@
+"""Writing files so that a crash or a full disk leaves the earlier one whole."""
+
+import os
+import tempfile
+import uuid
+from pathlib import Path
+
+from inkprop.model.errors import InkpropError, blaming
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write a hidden neighbour first, and give it the real name only once it is complete."""
+    target = path.resolve()  # through a link, not over it
+    neighbour = target.with_name(f".{uuid.uuid4().hex}.part")
+    with blaming(f"cannot write {path}", "the write failed"):
+        try:
+            with neighbour.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            neighbour.replace(target)
+        finally:
+            if neighbour.exists():
+                neighbour.unlink()
+
+
+def require_writable(path: Path) -> None:
+    """Find out now, rather than after an hour's training, that `path` can't be written."""
+    with blaming(f"cannot write {path}", "the write failed"):
+        if path.exists() and not path.is_file():
+            raise InkpropError("it is a folder or a device, not a file")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InkpropError("it is read-only")
+        with tempfile.TemporaryFile(dir=path.resolve().parent) as probe:
+            probe.write(b"0")
