@@ -7,6 +7,9 @@ import numpy as np
 from inkprop.model.arrays import Floats, Integers
 
 
+FLOOR = 1e-6  # keeps the probabilities steady where every sigmoid says no
+
+
 class Loss(ABC):
     @abstractmethod
     def probabilities(self, z: Floats) -> Floats:
@@ -44,7 +47,7 @@ class HalfSquaredError(Loss):
     """loss = ½ Σ (z − t)², where z comes from a sigmoid."""
 
     def probabilities(self, z: Floats) -> Floats:
-        y = z + 1e-12
+        y = z + FLOOR
         y /= y.sum(axis=0)
         return y
 

@@ -38,6 +38,14 @@ class Description:
     preparation: formats.Preparation
     history: History | None
 
+    @property
+    def outcome(self) -> str:
+        """How its training ended, in a few words."""
+        history = self.history
+        if history and not history.finished:
+            return f"stopped at {history.step / history.steps:.0%}"
+        return f"{history.test_accuracy:.2%}" if history and history.test_accuracy else ""
+
 
 def save_model(model: Model, path: str | Path) -> None:
     path = Path(path)

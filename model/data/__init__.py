@@ -1,0 +1,1 @@
+"""MNIST, users' data sets, normalisation, augmentation and generated handwriting."""

@@ -1,0 +1,25 @@
+"""MNIST, as it ships in `assets/mnist`."""
+
+from functools import cache
+
+import numpy as np
+
+from inkprop import assets
+from inkprop.model.data.dataset import Dataset, Samples
+from inkprop.model.data.idx import read_idx
+from inkprop.model.formats import DIGITS, Preparation
+
+FOLDER = assets.FOLDER / "mnist"
+
+
+@cache
+def mnist() -> Dataset:
+    """All 70,000 digits. They are loaded once and shared, so they are read-only."""
+    return Dataset("", DIGITS, Preparation.HANDWRITING, _part("train"), _part("t10k"), digits=True)
+
+
+def _part(prefix: str) -> Samples:
+    images = read_idx(FOLDER / f"{prefix}-images-idx3-ubyte.gz", 3)
+    labels = read_idx(FOLDER / f"{prefix}-labels-idx1-ubyte.gz", 1).astype(np.intp)
+    images.flags.writeable = labels.flags.writeable = False
+    return Samples(images, labels)

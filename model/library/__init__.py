@@ -1,0 +1,1 @@
+"""What the user keeps: their models and their handwriting."""

@@ -1,0 +1,37 @@
+"""Where the user's things are.
+
+Each model and each sample is a file of its own, under a name that no other has, and is written
+atomically. So two copies of Inkprop can share the folders without locks.
+"""
+
+import re
+import uuid
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from inkprop.model.errors import blaming
+
+
+def home() -> Path:
+    return platformdirs.user_data_path("inkprop", appauthor=False)
+
+
+def files(kind: str, suffix: str) -> list[Path]:
+    """Oldest first."""
+    return sorted((home() / kind).glob(f"[!.]*{suffix}"))
+
+
+def new_path(kind: str, suffix: str, hint: str = "") -> Path:
+    folder = home() / kind
+    with blaming(f"cannot create {folder}", "it failed"):
+        folder.mkdir(parents=True, exist_ok=True)
+    words = re.findall(r"[A-Za-z0-9]+", hint)[:3]
+    name = "-".join([f"{datetime.now():%Y%m%d-%H%M%S-%f}", *(w[:20] for w in words)])
+    return folder / f"{name}-{uuid.uuid4().hex[:6]}{suffix}"
+
+
+def delete(path: Path) -> None:
+    with blaming(f"cannot delete {path}", "it failed"):
+        path.unlink(missing_ok=True)

@@ -1,0 +1,125 @@
+"""Reads drawings and pictures with a model."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inkprop.model import cores
+from inkprop.model.arrays import Floats, Pixels
+from inkprop.model.data import paper, strokes_file
+from inkprop.model.data.normalise import prepare
+from inkprop.model.data.picture_file import Picture, open_picture
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.layer import BATCH, DRAWING, Mode
+from inkprop.model.nn.model import Model
+from inkprop.model.nn.model_file import load_model
+from inkprop.model.reading.answer import SURE, Answer, Digit
+from inkprop.model.reading.cuts import Piece
+from inkprop.model.reading.grouping import digits_of
+from inkprop.model.reading.lines import find_lines
+from inkprop.model.reading.marks import Box, Mark, as_inputs, box_of
+from inkprop.model.reading.patches import at_edge, find_patches
+
+_REMEMBERED = 2000
+
+
+class Reader:
+    """It remembers ink that it has seen, so while someone writes, only the new digit costs time.
+
+    A model of digits finds the digits by itself. For any other model, all the ink is one symbol.
+    """
+
+    def __init__(self, model: Model | None = None) -> None:
+        self.model = model or load_model()
+        self._seen: dict[tuple[Mode, tuple[int, ...]], tuple[Pixels, Floats]] = {}
+
+    def read_strokes(self, strokes: Any) -> Answer:
+        """Read a list of strokes, each a list of (x, y), through scipy.signal's convolution."""
+        marks = [Mark(stroke) for stroke in strokes_file.checked(strokes)]
+        if not any(mark.amount for mark in marks):
+            return Answer()
+        return self._answer(self._arranged(marks), DRAWING)
+
+    def read_picture(self, picture: Picture | str | Path) -> Answer:
+        if not isinstance(picture, Picture):
+            picture = open_picture(Path(picture))
+        grey = picture.grey
+        if self.model.reads_digits and not paper.is_snippet(grey):
+            self._seen.clear()  # a patch is known by its shape, and its darkness may differ
+            lines = self._without_clutter(self._arranged(find_patches(grey)), grey)
+            return self._answer(lines, BATCH, picture.scale)
+        image = prepare(grey, self.model.preparation)
+        if not image.any():
+            return Answer()
+        box = Box(0, 0, grey.shape[1] * picture.scale, grey.shape[0] * picture.scale)
+        belief = self._believe(image[None], DRAWING)[0]
+        return Answer((Digit(box, image, belief, self.model.classes),))
+
+    def _arranged(self, marks: list[Mark]) -> list[list[Piece]]:
+        """Lines of digits, each digit a list of marks."""
+        if not self.model.reads_digits:
+            return [[marks]]
+
+        def judge(groups: Sequence[Piece]) -> Floats:
+            return np.array([belief for _, belief in self._look(groups, BATCH)])
+
+        lines = find_lines(marks, is_digit=lambda group: bool(judge([group]).max() > SURE))
+        return [digits_of(line, judge) for line in lines]
+
+    def _without_clutter(self, lines: list[list[Piece]], grey: Pixels) -> list[list[Piece]]:
+        """In a picture, what is no digit and is also small, faint or at the edge, is dirt."""
+        groups = [group for line in lines for group in line]
+        if not groups:
+            return []
+        height = np.percentile([box_of(group).height for group in groups], 75)
+        dirt = set()
+        for group, (_, belief) in zip(groups, self._look(groups, BATCH), strict=True):
+            edge = any(at_edge(mark, grey) for mark in group) and len(groups) > 1
+            darkest = max(mark.darkness.max() for mark in group if mark.darkness is not None)
+            size = box_of(group).height / height
+            if size < 0.3 or (belief.max() < 0.8 and (size < 0.5 or edge or darkest < 0.5)):
+                dirt.add(id(group))
+        return [[group for group in line if id(group) not in dirt] for line in lines]
+
+    def _answer(self, lines: list[list[Piece]], mode: Mode, scale: float = 1.0) -> Answer:
+        digits: list[Digit] = []
+        for line in filter(None, lines):
+            boxes = [Box(*(edge * scale for edge in box_of(group))) for group in line]
+            breaks = ["\n" if digits else "", *_spaces(boxes)]
+            for group, box, before, (image, belief) in zip(
+                line, boxes, breaks, self._look(line, mode), strict=True
+            ):
+                strokes = [mark.points for mark in group if mark.darkness is None]
+                digits.append(Digit(box, image, belief, self.model.classes, before, strokes))
+        return Answer(tuple(digits))
+
+    def _look(self, groups: Sequence[Piece], mode: Mode) -> list[tuple[Pixels, Floats]]:
+        """Each group's 28×28 image and probabilities."""
+        if len(self._seen) > _REMEMBERED:
+            self._seen.clear()
+        keys = [(mode, tuple(mark.key for mark in group)) for group in groups]
+        new = [index for index, key in enumerate(keys) if key not in self._seen]
+        for part in cores.chunks(len(new), 64):
+            images = as_inputs([groups[index] for index in new[part]])
+            for index, *seen in zip(new[part], images, self._believe(images, mode), strict=True):
+                self._seen[keys[index]] = (seen[0], seen[1])
+        return [self._seen[key] for key in keys]
+
+    def _believe(self, images: Pixels, mode: Mode) -> Floats:
+        with np.errstate(all="ignore"):
+            beliefs = self.model.network.probabilities(images, mode)
+        if not np.isfinite(beliefs).all():
+            raise InkpropError(f"the weights of “{self.model.name}” are too large to give an answer")
+        return beliefs
+
+
+def _spaces(boxes: list[Box]) -> list[str]:
+    """What stands between neighbours: a space where the gap is wide, or wide for this line."""
+    height = np.median([box.height for box in boxes])
+    gaps = np.array([right.left - left.right for left, right in pairwise(boxes)])
+    usual = np.percentile(gaps, 40) if len(gaps) > 1 else np.inf
+    widest = min(1.2 * height, max(0.7 * height, 2.5 * usual))
+    return [" " if gap > widest else "" for gap in gaps]

@@ -1,0 +1,1 @@
+"""Presets, the training generator, evaluation, teaching and the experiments."""

@@ -1,0 +1,76 @@
+"""How well a network does on labelled samples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkprop.model import cores
+from inkprop.model.arrays import Floats, Integers
+from inkprop.model.data.dataset import Dataset, Samples
+from inkprop.model.data.mnist import mnist
+from inkprop.model.nn.losses import targets
+from inkprop.model.nn.model import Model
+from inkprop.model.nn.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    samples: Samples
+    answers: Integers
+    confidences: Floats
+    loss: float
+    classes: int
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.answers == self.samples.labels))
+
+    def confusion(self) -> Integers:
+        """Counts, with a row for each true class and a column for each answer."""
+        cells = self.samples.labels * self.classes + self.answers
+        return np.bincount(cells, minlength=self.classes**2).reshape(self.classes, -1)
+
+    def class_accuracies(self) -> list[float | None]:
+        labels = self.samples.labels
+        right = np.bincount(labels[self.answers == labels], minlength=self.classes)
+        counts = np.bincount(labels, minlength=self.classes)
+        return [float(r / n) if n else None for r, n in zip(right, counts, strict=True)]
+
+    def mistakes(self) -> Integers:
+        """The positions of the wrong answers, the most confident first."""
+        return self.by_confidence(np.flatnonzero(self.answers != self.samples.labels))
+
+    def by_confidence(self, positions: Integers) -> Integers:
+        return positions[np.argsort(-self.confidences[positions], kind="stable")]
+
+
+def scoring(network: Network, samples: Samples, smoothing: float = 0) -> Iterator[int | Evaluation]:
+    """Yields the count done every few hundredths of a second, and at last the `Evaluation`."""
+    answers, confidences = np.empty(len(samples), np.intp), np.empty(len(samples))
+    loss = 0.0
+    size = int(np.clip((200 << 20) // network.bytes_per_sample, 1, 1024))
+    for part in cores.chunks(len(samples), cores.COUNT * (size // 128 * 128 or size)):
+        z = network.outputs(samples.images[part])
+        with np.errstate(all="ignore"):
+            y = network.loss.probabilities(z)
+            t = targets(samples.labels[part], network.classes, smoothing)
+            loss += network.loss.forward(z, t)
+        answers[part], confidences[part] = y.argmax(axis=0), y.max(axis=0)
+        yield part.stop
+    yield Evaluation(samples, answers, confidences, loss / len(samples), network.classes)
+
+
+def score(network: Network, samples: Samples) -> Evaluation:
+    return next(item for item in scoring(network, samples) if isinstance(item, Evaluation))
+
+
+def samples_to_score(model: Model, dataset: Dataset) -> Samples:
+    """The data set's own test part where it has one, and otherwise all of it."""
+    whole = dataset.train + dataset.test if dataset.held_out else dataset.test
+    return dataset.labelled_as(model.classes, whole)
+
+
+def evaluate(model: Model, dataset: Dataset | None = None) -> Evaluation:
+    """Score a model on a data set, by default on MNIST's test part."""
+    return score(model.network, samples_to_score(model, dataset or mnist()))

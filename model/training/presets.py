@@ -1,0 +1,101 @@
+"""Ready-made settings, and how they adapt to other data than MNIST."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from inkprop.model.data.dataset import Dataset
+from inkprop.model.errors import InkpropError
+from inkprop.model.formats import Preparation
+from inkprop.model.nn import layer_text
+from inkprop.model.nn.settings import Schedule, Settings
+
+
+class Preset(NamedTuple):
+    purpose: str
+    settings: Settings
+
+
+_MLP = "dense1000 relu dense10"
+_FEWEST_STEPS = 400
+
+DEFAULT = "cnn"
+PRESETS = {
+    "cnn-quick": Preset(
+        "A good convolutional network in a second or two.",
+        Settings(
+            "conv8x5 pool2 relu conv32x5 pool2 relu dense128 relu dense10",
+            rate=0.01,
+            smoothing=0.05,
+        ),
+    ),
+    "mlp-quick": Preset(
+        "A good 784-1000-10 network in a few seconds.",
+        Settings(_MLP, epochs=3, rate=0.005, smoothing=0.05),
+    ),
+    "cnn": Preset(
+        "About half a minute. Distorted and generated samples teach it real drawings.",
+        Settings(
+            "conv16x5 pool2 relu conv48x5 pool2 norm relu dense192 norm relu dense10",
+            epochs=8,
+            rate=0.006,
+            weight_decay=0.05,
+            augment=0.8,
+            styles=0.3,
+        ),
+    ),
+    "mlp": Preset(
+        "About half a minute. The 784-1000-10 network, on distorted and generated samples.",
+        Settings(_MLP, epochs=22, rate=0.003, weight_decay=0.02, augment=0.8, styles=0.25),
+    ),
+    "cnn-best": Preset(
+        "Rebuilds the shipped CNN. It takes many minutes.",
+        Settings(
+            "conv32x5 pool2 norm relu conv48x3 norm relu conv64x3 pool2 norm relu "
+            "conv96x3 norm relu drop10 dense10",
+            epochs=100,
+            rate=0.004,
+            weight_decay=0.05,
+            augment=1.0,
+            styles=0.33,
+        ),
+    ),
+    "mlp-best": Preset(
+        "Rebuilds the shipped MLP. It takes many minutes.",
+        Settings(_MLP, epochs=400, rate=0.002, weight_decay=0.02, augment=1.0, styles=0.15),
+    ),
+    "textbook": Preset(
+        "The classic derivation: sigmoids, half the squared error and plain gradient descent.",
+        Settings(
+            "dense1000 sigmoid dense10 sigmoid",
+            epochs=10,
+            batch_size=16,
+            rate=0.3,
+            optimiser="sgd",
+            schedule=Schedule.CONSTANT,
+        ),
+    ),
+}
+
+_USUAL_RATES = {"sgd": 0.3, "momentum": 0.05, "adam": 0.003}
+
+
+def preset(name: str = DEFAULT, dataset: Dataset | None = None, **overrides: Any) -> Settings:
+    """A preset's settings, fitted to a data set, with any fields of `Settings` overridden."""
+    if name not in PRESETS:
+        raise InkpropError(f"there is no preset “{name}”; choose from {', '.join(PRESETS)}")
+    settings = PRESETS[name].settings
+    if dataset:
+        # An epoch of a small set is only a few steps, too few to learn anything in.
+        batches = math.ceil(len(dataset.train) / settings.batch_size)
+        settings = replace(
+            settings,
+            layers=layer_text.with_outputs(settings.layers, len(dataset.classes)),
+            epochs=max(settings.epochs, math.ceil(_FEWEST_STEPS / batches)),
+            augment=settings.augment * (dataset.preparation == Preparation.HANDWRITING),
+            styles=settings.styles * dataset.digits,
+        )
+    optimiser = overrides.get("optimiser", settings.optimiser)
+    if optimiser != settings.optimiser:  # one optimiser's rate is far off for another
+        settings = replace(settings, rate=_USUAL_RATES.get(optimiser, 1.0), weight_decay=0.0)
+    return replace(settings, **overrides)

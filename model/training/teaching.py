@@ -1,0 +1,58 @@
+"""Teaches a model someone's handwriting, without its forgetting everyone else's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from inkprop.model import cores
+from inkprop.model.arrays import SIDE
+from inkprop.model.data import pen
+from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.dataset import Dataset, Samples
+from inkprop.model.data.mnist import mnist
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.model import Model
+from inkprop.model.nn.settings import Settings
+from inkprop.model.training.run import Run
+
+T = dict(n=14000, share=0.2, rate=0.001, styles=0.2, augment=0.7, frozen=False, batch=64)
+
+
+def teaching(model: Model, samples: Samples) -> Run:
+    """A short run on a copy of the model. The samples' labels are positions in its classes."""
+    if not model.reads_digits:
+        raise InkpropError(
+            f"only a model of handwritten digits can be taught, and “{model.name}” is not one"
+        )
+    if not len(samples):
+        raise InkpropError("there are no samples to teach; correct some digits on the Draw page")
+    rng = np.random.default_rng(0)
+    own = max(len(samples), round(T["n"] * T["share"]))
+    repeated = samples[np.arange(own) % len(samples)]
+    others = mnist().train[rng.permutation(len(mnist().train))[: max(own, round(T["n"] * (1 - T["share"] - T["styles"])))]]
+    settings = Settings(
+        model.network.text,
+        batch_size=T["batch"],
+        rate=T["rate"],
+        augment=T["augment"],
+        styles=T["styles"],
+        frozen=T["frozen"],
+        smoothing=model.history.settings.smoothing if model.history else 0.0,
+    )
+    mixed = replace(mnist(), train=repeated + others, test=others[:0])
+    return Run(settings, mixed, f"{model.name}, taught", model.network.copy(), validation=0)
+
+
+def teach(model: Model, dataset: Dataset) -> Model:
+    """A personal copy of the model, taught with every sample of the data set."""
+    return teaching(model, dataset.labelled_as(model.classes, dataset.train + dataset.test)).finish()
+
+
+def labelled(drawings: Sequence[Drawing], classes: tuple[str, ...]) -> Samples:
+    """The drawings whose labels are among the classes, as samples."""
+    known = [drawing for drawing in drawings if drawing.label in classes]
+    images = np.empty((len(known), SIDE, SIDE), np.uint8)
+    for part in cores.chunks(len(known), 64):
+        images[part] = pen.draw_strokes([drawing.strokes for drawing in known[part]])
+    return Samples(images, np.array([classes.index(drawing.label) for drawing in known], np.intp))
