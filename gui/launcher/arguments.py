@@ -36,7 +36,9 @@ def parser() -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=purpose)
         sub.add_argument("--json", action="store_true", help="print JSON Lines and nothing else")
         if takes_model:
-            sub.add_argument("--model", default="cnn", metavar="M", help="cnn (default), mlp or a file")
+            sub.add_argument(
+                "--model", default="cnn", metavar="M", help="cnn (default), mlp or a file"
+            )
         return sub
 
     data = {"type": Path, "metavar": "PATH"}

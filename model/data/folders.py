@@ -17,7 +17,8 @@ def read_folder(folder: Path) -> list[Part]:
             return idx.read_idx_folder(folder)
         inner = {path.name.lower(): path for path in visible(folder) if path.is_dir()}
         halves = [
-            next((inner[name] for name in names if name in inner), None) for names in (_TRAIN, _TEST)
+            next((inner[name] for name in names if name in inner), None)
+            for names in (_TRAIN, _TEST)
         ]
         if halves[0] and (part := _pictures(halves[0])).labels:
             return [part, *(_pictures(half) for half in halves[1:] if half)]

@@ -37,12 +37,19 @@ def load_dataset(
     with blaming(path, "unreadable"):
         for part in parts:
             if len(part.items) != len(part.labels):
-                raise InkpropError(f"it has {len(part.items):,} images but {len(part.labels):,} labels")
+                raise InkpropError(
+                    f"it has {len(part.items):,} images but {len(part.labels):,} labels"
+                )
         parts = [part for part in parts if part.labels]
         limits.require(sum(len(part.labels) for part in parts), limits.SAMPLES, "samples")
         names = {label for part in parts for label in part.labels}
         limits.require(len(names), limits.CLASSES, "classes")
-    classes = tuple(sorted(names, key=lambda name: (not name.isdecimal(), name.zfill(20) if name.isdecimal() else name)))
+    classes = tuple(
+        sorted(
+            names,
+            key=lambda name: (not name.isdecimal(), name.zfill(20) if name.isdecimal() else name),
+        )
+    )
     taste = _taste(parts[0])
     digits = classes == DIGITS and _looks_like_digits(taste)
     if preparation is None:
@@ -75,7 +82,11 @@ def _read(path: Path) -> list[Part]:
         return [csv_file.read_csv(path)]
     if suffix in strokes_file.SUFFIXES:
         return [strokes_file.read_labelled([path])]
-    if any(path.name == file.name for files in idx.idx_files(path.parent).values() for file in files.values()):
+    if any(
+        path.name == file.name
+        for files in idx.idx_files(path.parent).values()
+        for file in files.values()
+    ):
         return folders.read_folder(path.parent)
     raise InkpropError(f"{path}: a data set is a folder, or an .npz, .csv or .jsonl file")
 
@@ -123,7 +134,9 @@ def _looks_written(taste: Part) -> bool:
     """Drawings, arrays in MNIST's frame, and picture files that are mostly blank paper."""
     if isinstance(taste.items, np.ndarray):
         return bool(is_framed(taste.items).mean() > 0.9)
-    return bool(np.mean([not isinstance(i, Path) or _is_on_paper(_grey(i)) for i in taste.items]) > 0.8)
+    return bool(
+        np.mean([not isinstance(i, Path) or _is_on_paper(_grey(i)) for i in taste.items]) > 0.8
+    )
 
 
 def _is_on_paper(grey: Pixels) -> bool:

@@ -52,20 +52,39 @@ def _on_page(grey: Pixels) -> Floats:
     background = _closed(shade, 3 * width + 4)
     lit = np.percentile(background[::4, ::4], 80)
     ink = (background - shade) / np.maximum(background, 0.5 * lit)
-    ink -= np.median(ink[::3, ::3])
-    ink = without_rulings(ink.clip(0), width)
-    noise = float(np.percentile(ink[::3, ::3], 70)) * 2
-    floor = max(_FAINTEST, 5.5 * noise)
-    ink[ndimage.minimum_filter(background, 2 * width + 3) < 0.33 * lit] = 0  # off the paper
+    quiet, usual = np.percentile(ink[::3, ::3], [12, 50])  # the paper's own grain
+    ink[_off_paper(ink, background / lit, width)] = 0
+    floor = max(_FAINTEST, 5.5 * float(usual - quiet))
+    ink = without_rulings((ink - np.float32(usual)).clip(0), width)
     if np.count_nonzero(ink > floor) < 8:
         return np.zeros_like(ink)
     # Weighting by darkness lets a little real ink outvote much faint dirt.
     dark = ink[ink > floor]
     level = float(np.percentile(dark, 75, weights=dark**3, method="inverted_cdf"))
     # A stroke's edge is where it falls well below its own middle, however faint that is.
-    edge = np.maximum(0.33 * ndimage.maximum_filter(ink, width + 2), max(0.45 * floor, 0.14 * level))
+    edge = np.maximum(
+        0.33 * ndimage.maximum_filter(ink, width + 2), max(0.45 * floor, 0.14 * level)
+    )
     found = _only(ink, weak=ink > edge, strong=ink > max(floor, 0.36 * level), least=0)
     return found / level
+
+
+def _off_paper(ink: Floats, light: Floats, width: int) -> Mask:
+    """Where the background is very dark, or is darkish and grainy all over, as a desk is."""
+    block = max(16, 5 * width)
+    dark = ndimage.minimum_filter(light, 2 * width + 3) < 0.33
+    rows, columns = (max(1, side // block) for side in ink.shape)
+    samples = np.asarray(
+        Image.fromarray(ink).resize((columns * 8, rows * 8), Image.Resampling.NEAREST)
+    )
+    grain = np.median(samples.reshape(rows, 8, columns, 8), axis=(1, 3))
+    grainy = grain > max(0.035, 3 * np.percentile(grain, 30))
+    patches, _ = ndimage.label(grainy, NEIGHBOURS)
+    rim = np.concatenate([patches[0], patches[-1], patches[:, 0], patches[:, -1]])
+    desk = ndimage.binary_dilation(np.isin(patches, rim[rim > 0]), NEIGHBOURS)
+    if min(rows, columns) < 6 or not desk.any():
+        return dark
+    return dark | (np.asarray(Image.fromarray(desk).resize(ink.shape[::-1])) & (light < 0.8))
 
 
 def _only(ink: Floats, weak: Mask, strong: Mask, least: float) -> Floats:
@@ -102,9 +121,11 @@ def _pen_width(grey: Pixels) -> int:
     small = np.asarray(Image.fromarray(grey).reduce(factor))
     darkest = ndimage.minimum_filter(small, 3)
     contrast = ndimage.maximum_filter(small, 3) - darkest
-    edges = contrast >= 0.5 * np.percentile(contrast, 99.95)
+    sharpness = np.abs(ndimage.gaussian_laplace(small, 1.0, output=np.float32))
+    edges = sharpness >= 0.45 * np.percentile(sharpness, 99.95)
     windows = [w for w in (3, 5, 9, 15, 25, 41, 67, 109) if w <= max(3, min(small.shape) / 3)]
-    wiped = np.array([np.square(_closed(small, w)[edges] - darkest[edges], dtype=float).mean() for w in windows])
+    depths = np.array([_closed(small, w)[edges] - darkest[edges] for w in windows], float)
+    wiped = np.square(np.minimum(depths, 2.0 * contrast[edges])).mean(axis=1)
     return windows[int(np.argmax(wiped >= 0.6 * wiped.max()))] * factor
 
 

@@ -15,18 +15,18 @@ _STEP = 0.6  # pixels between points; much more than _BLUR would show as beads
 _MOST_POINTS = 2000
 
 
-def draw(paths: Floats, down: Mask, radius: Floats, softness: Floats) -> Pixels:
+def draw(paths: Floats, pressure: Floats | Mask, radius: Floats, softness: Floats) -> Pixels:
     """Draw paths (N, 2, P) of closely spaced x and y, at MNIST's size and place.
 
-    `down` (N, P − 1) says where the pen touches. `radius` (N,) is half its width and `softness`
-    (N,) the width of its edge, in pixels.
+    `pressure` (N, P − 1) is 0 where the pen is lifted, and usually 1. `radius` (N,) is half the
+    pen's width and `softness` (N,) the width of its edge, in pixels.
     """
     low, high = paths.min(axis=2, keepdims=True), paths.max(axis=2, keepdims=True)
     longer = np.maximum((high - low).max(axis=1, keepdims=True), 1e-9)
     radius, softness = radius[:, None, None], softness[:, None, None]
     paths = (paths - (low + high) / 2) * ((BOX - 2 * radius) / longer) + (BOX - 1) / 2
     steps = np.diff(paths)
-    lengths = np.sqrt(np.square(steps).sum(axis=1)) * down
+    lengths = np.sqrt(np.square(steps).sum(axis=1)) * pressure
     # A Gaussian spot at each point adds up to exp(−d²/2σ²) at a distance d from the line. A spot
     # is a row profile times a column profile, so one matrix product adds up all of them.
     unit = 1 / (_BLUR * math.sqrt(2))

@@ -75,7 +75,9 @@ def _grey(image: Image.Image) -> Image.Image:
     # What is opaque is either a sheet with writing on it, or the ink itself, of any colour.
     shades = np.array(grey.histogram(alpha.point(lambda value: 255 * (value > 127))))
     opaque = shades.sum()
-    darkest, usual, lightest = np.searchsorted(shades.cumsum(), opaque * np.array([1e-3, 0.5, 0.999]))
+    darkest, usual, lightest = np.searchsorted(
+        shades.cumsum(), opaque * np.array([1e-3, 0.5, 0.999])
+    )
     solid = opaque > 0.45 * (box[2] - box[0]) * (box[3] - box[1]) and lightest - darkest > 20
     if solid or opaque > 0.7 * image.width * image.height:
         return Image.composite(grey, Image.new("L", grey.size, int(usual)), alpha)

@@ -16,15 +16,15 @@ def without_rulings(ink: Floats, pen_width: int) -> Floats:
     down, _ = _rulings(np.ascontiguousarray(ink.T), pen_width, may_be_ruled=ruled, is_long=False)
     if across is None and down is None:
         return ink
-    lines = [np.zeros_like(ink) if part is None else part for part in (across, down)]
-    lines[1] = lines[1] if down is None else down.T
-    rest = (ink - 1.15 * np.maximum(*lines) - 0.5 * np.minimum(*lines)).clip(0)
+    level = np.zeros_like(ink) if across is None else across
+    upright = np.zeros_like(ink) if down is None else np.ascontiguousarray(down.T)
+    rest = (ink - 1.15 * np.maximum(level, upright) - 0.5 * np.minimum(level, upright)).clip(0)
     # Where a stroke crossed a line, it goes on at both sides: mend it from there.
     reach = 2 * pen_width + 5
-    mended = np.maximum(
-        ndimage.grey_closing(rest, size=(reach, 1)), ndimage.grey_closing(rest, size=(1, reach))
-    )
-    cleaned: Floats = np.minimum(mended, ink)
+    over_level = ndimage.grey_closing(rest, size=(reach, 1))
+    mended = np.where(upright > 2 * level, ndimage.grey_closing(rest, size=(1, reach)), over_level)
+    # And where ink lies along a line and is far darker than it, keep all its darkness.
+    cleaned: Floats = np.minimum(np.maximum(mended, 2 * rest), ink)
     return cleaned
 
 

@@ -37,12 +37,17 @@ def generate(count: int, rng: np.random.Generator) -> Samples:
         _scribble(n_scribbles, rng),
     ]
     labels = np.r_[labels[:n_digits], np.full(count - n_digits, NO_CLASS)]
-    # Half are drawn as the canvas draws, and half with anything from a pencil to a marker.
-    radius = pen.RADIUS * np.exp(_noise(rng, count) * _sometimes(rng, count, 0.5) * 0.45)
+    # Many are drawn as the canvas draws, and the rest with anything from a pencil to a marker.
+    radius = pen.RADIUS * np.exp(_noise(rng, count) * _sometimes(rng, count, 0.6) * 0.45)
     radius = radius.clip(0.6, np.where(labels == 1, 4.5, 2.4).astype(np.float32))
     softness = 1 + _sometimes(rng, count, 0.3) * rng.random(count, np.float32)
     all_paths, all_down = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    return Samples(pen.draw(all_paths, all_down, radius, softness), labels)[rng.permutation(count)]
+    # A real pen skips and swells as its pressure changes.
+    uneven = (_noise(rng, count, 8) * _sometimes(rng, count, 0.3)[:, None]) @ _WAVES[2:10, 1:]
+    pressure = all_down * np.exp(
+        0.55 * uneven.clip(-4, 2) * np.square(radius.clip(0, 1.3))[:, None]
+    )
+    return Samples(pen.draw(all_paths, pressure, radius, softness), labels)[rng.permutation(count)]
 
 
 def _write(
@@ -51,7 +56,7 @@ def _write(
     """Paths about 1 high, where the pen is down on them, and their groups."""
     picks = forms.pick(count, rng)
     knots = forms.knots[picks] / 9
-    knots += _noise(rng, *knots.shape) * (0.015 + 0.04 * rng.random((count, 1, 1), np.float32))
+    knots += _noise(rng, *knots.shape) * (0.015 + 0.045 * rng.random((count, 1, 1), np.float32))
     mouse = _sometimes(rng, count, 0.25)
     roundness = 1.15 + 0.2 * _noise(rng, count) - mouse * rng.random(count, np.float32)
     paths = forms.trace(picks, knots, roundness)

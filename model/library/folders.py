@@ -24,12 +24,15 @@ def files(kind: str, suffix: str) -> list[Path]:
 
 
 def new_path(kind: str, suffix: str, hint: str = "") -> Path:
-    folder = home() / kind
-    with blaming(f"cannot create {folder}", "it failed"):
-        folder.mkdir(parents=True, exist_ok=True)
     words = re.findall(r"[A-Za-z0-9]+", hint)[:3]
     name = "-".join([f"{datetime.now():%Y%m%d-%H%M%S-%f}", *(w[:20] for w in words)])
-    return folder / f"{name}-{uuid.uuid4().hex[:6]}{suffix}"
+    return home() / kind / f"{name}-{uuid.uuid4().hex[:6]}{suffix}"
+
+
+def with_folder(path: Path) -> Path:
+    with blaming(f"cannot create {path.parent}", "it failed"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def delete(path: Path) -> None:

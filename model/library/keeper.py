@@ -25,7 +25,9 @@ class Keeper:
             number = 0
             while self._unfinished.exists():
                 number += 1
-                self._unfinished = self.path.with_name(f"{self.path.stem}.unfinished{number}{SUFFIX}")
+                self._unfinished = self.path.with_name(
+                    f"{self.path.stem}.unfinished{number}{SUFFIX}"
+                )
         self._saved_at = run.history.seconds
 
     def checkpoint(self) -> str | None:

@@ -10,7 +10,7 @@ from inkprop.model.nn.model_file import SUFFIX, Description, describe, load_mode
 
 
 def new_path(name: str) -> Path:
-    return folders.new_path("models", SUFFIX, name)
+    return folders.with_folder(folders.new_path("models", SUFFIX, name))
 
 
 def add(model: Model) -> Path:

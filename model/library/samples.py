@@ -8,15 +8,12 @@ from inkprop.model.library import folders
 from inkprop.model.storage import write_atomically
 
 
-def folder() -> Path:
-    return folders.home() / "samples"
+def new_path() -> Path:
+    return folders.new_path("samples", ".jsonl")
 
 
-def keep(drawing: Drawing, path: Path | None = None) -> Path:
-    """Store a new sample, or with `path`, replace one."""
-    path = path or folders.new_path("samples", ".jsonl")
-    write_atomically(path, as_line(drawing))
-    return path
+def keep(drawing: Drawing, path: Path) -> None:
+    write_atomically(folders.with_folder(path), as_line(drawing))
 
 
 def saved() -> tuple[dict[Path, Drawing], list[str]]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
 
-
 FLOOR = 1e-6  # keeps the probabilities steady where every sigmoid says no
 
 

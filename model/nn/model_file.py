@@ -69,7 +69,9 @@ def save_model(model: Model, path: str | Path) -> None:
 
 def require_not_shipped(path: Path) -> None:
     if path.resolve() in (shipped.resolve() for shipped in SHIPPED.values()):
-        raise InkpropError(f"{path} is a shipped model, which is never changed; choose another file")
+        raise InkpropError(
+            f"{path} is a shipped model, which is never changed; choose another file"
+        )
 
 
 def load_model(source: str | Path = "cnn") -> Model:
@@ -81,7 +83,7 @@ def load_model(source: str | Path = "cnn") -> Model:
             if name.endswith("variance") and tensor.min() < 0:
                 raise ValueError(f"{name} is negative")
         memory = None
-        if about.history and not about.history.finished:
+        if about.history and not about.history.finished and _MEMORY in file.keys():  # noqa: SIM118
             slots = OPTIMISERS[about.history.settings.optimiser].slots
             memory = _tensor(file, _MEMORY, (slots, network.parameters.size))
         return Model(network, about.classes, about.preparation, about.name, about.history, memory)

@@ -7,7 +7,7 @@ import numpy as np
 
 from inkprop.model.arrays import Floats, Pixels
 from inkprop.model.data.source import Strokes
-from inkprop.model.reading.marks import Box
+from inkprop.model.reading.box import Box
 
 SURE = 0.65  # below this confidence, an answer is marked unsure
 _CLOSE = 0.15  # a second reading this likely is worth showing

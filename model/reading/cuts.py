@@ -46,7 +46,9 @@ def _cut(mark: Mark, height: float) -> list[Piece]:
         return [[mark]]
     x, y = (mark.outline if mark.darkness is None else mark.points).T
     options = [_valleys((x + slant * (y - box.y)) / box.height) for slant in _SLANTS]
-    best = int(np.argmin([ink + 0.1 * abs(s) for (_, ink), s in zip(options, _SLANTS, strict=True)]))
+    best = int(
+        np.argmin([ink + 0.1 * abs(s) for (_, ink), s in zip(options, _SLANTS, strict=True)])
+    )
     cuts, across = options[best][0], (x + _SLANTS[best] * (y - box.y)) / box.height
     if not cuts:
         return [[mark]]

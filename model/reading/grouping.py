@@ -12,15 +12,35 @@ from typing import TypeAlias
 import numpy as np
 
 from inkprop.model.arrays import Floats
+from inkprop.model.reading.box import Box, around
 from inkprop.model.reading.cuts import Piece, pieces_of
 from inkprop.model.reading.lines import typical_height
-from inkprop.model.reading.marks import Box, Mark, around, box_of, distance
+from inkprop.model.reading.marks import Mark, box_of, distance
 
 Judge: TypeAlias = Callable[[Sequence[Piece]], Floats]
 """Gives the probabilities (N, classes) for N groups of marks."""
 
 _LONGEST_RUN = 12
-K = dict(gap=0.4, junk=0.02, doubt=0.6, cut=3.0, touch=2.5, reach=0.08, overlap=3.0, short=8.0, tall=0.6, inner=10.0, free=0.04, wide=1.5, each=0.3, step=6.0)
+K = dict(
+    gap=0.4,
+    junk=0.02,
+    doubt=0.6,
+    cut=3.0,
+    touch=2.5,
+    reach=0.08,
+    overlap=3.0,
+    short=8.0,
+    tall=0.6,
+    inner=10.0,
+    free=0.04,
+    wide=1.5,
+    each=0.3,
+    step=6.0,
+    wider=8.0,
+    limit=1.6,
+    pixcut=1.0,
+    pixtouch=1.0,
+)
 
 
 def digits_of(line: Sequence[Mark], judge: Judge) -> list[Piece]:
@@ -82,6 +102,7 @@ def _misshapen(boxes: list[Box], height: float) -> float:
     box = around(boxes)
     cost = K["each"] + K["short"] * max(0, K["tall"] - box.height / height)
     cost += K["wide"] * max(0, box.width / max(box.height, height) - 1)
+    cost += K["wider"] * max(0, box.width / max(box.height, height) - K["limit"])
     for at in range(1, len(boxes)):
         left, right = around(boxes[:at]), around(boxes[at:])
         both_tall = min(1, min(left.height, right.height) / height / 0.7) ** 2
@@ -102,4 +123,6 @@ def _boundary(pieces: list[Piece], boxes: list[Box], at: int, height: float) -> 
     cut = {mark.whole for mark in these if mark.whole} & {mark.whole for mark in those}
     touch = math.exp(-((distance(these, those) / height / K["reach"]) ** 2))
     overlap = max(0, left.right - right.left) / height
+    if these[0].darkness is not None:  # in a picture, digits that merely touch are one patch
+        return cost + K["pixcut"] * bool(cut) + K["pixtouch"] * touch + K["overlap"] * overlap
     return cost + K["cut"] * bool(cut) + K["touch"] * touch + K["overlap"] * overlap

@@ -3,42 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from inkprop.model.arrays import Floats, Mask, Pixels
 from inkprop.model.data import pen
 from inkprop.model.data.normalise import normalise
+from inkprop.model.reading.box import Box, around
 
 _OUTLINE_POINTS = 80
-
-
-class Box(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    @property
-    def size(self) -> float:
-        return max(self.width, self.height)
-
-    @property
-    def x(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def y(self) -> float:
-        return (self.top + self.bottom) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +49,6 @@ class Mark:
             return [Mark(self.points[kept], self.darkness[kept], whole)] if kept.any() else []
         ends = np.flatnonzero(np.diff(kept, prepend=False, append=False)).reshape(-1, 2)
         return [Mark(self.outline[start : stop + 1], None, whole) for start, stop in ends]
-
-
-def around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def box_of(marks: Iterable[Mark]) -> Box:

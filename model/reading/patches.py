@@ -23,6 +23,8 @@ def find_patches(grey: Pixels) -> list[Mark]:
             y, x = np.nonzero(labels[rows, columns] == number)
             x, y = x + columns.start, y + rows.start
             patches.append(Mark(np.stack([x, y], axis=1).astype(np.float32), ink[y, x]))
+    if min(grey.shape) > 0.4 * max(grey.shape):
+        patches = [patch for patch in patches if not _fills_a_side(patch, grey)]
     inner = [patch for patch in patches if not at_edge(patch, grey)]
     known = [patch for patch in inner if patch.box.height >= _SMALLEST] or patches
     if not known:
@@ -39,9 +41,22 @@ def at_edge(patch: Mark, grey: Pixels) -> bool:
     return min(box.left, box.top, grey.shape[0] - box.bottom, grey.shape[1] - box.right) <= 1
 
 
+def _fills_a_side(patch: Mark, grey: Pixels) -> bool:
+    """A desk does, but not even a closely cropped digit."""
+    return at_edge(patch, grey) and any(
+        np.count_nonzero(along == end) > 0.97 * side
+        for along, last, side in zip(patch.points.T, grey.shape[::-1], grey.shape, strict=True)
+        for end in (0, last - 1)
+    )
+
+
 def _is_clutter(patch: Mark, height: float, grey: Pixels) -> bool:
     """Frames, creases, underlines and the edge of the paper."""
     box = patch.box
     if box.width > 2 * height and box.height < 0.4 * height:
         return True
+    rows, columns = grey.shape
+    hugs_side = min(box.right, columns - box.left) < 0.02 * columns
+    if hugs_side or min(box.bottom, rows - box.top) < 0.02 * rows:
+        return at_edge(patch, grey)
     return box.height > (2.5 if at_edge(patch, grey) else 5) * height

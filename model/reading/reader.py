@@ -1,9 +1,9 @@
 """Reads drawings and pictures with a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -17,13 +17,16 @@ from inkprop.model.nn.layer import BATCH, DRAWING, Mode
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.reading.answer import SURE, Answer, Digit
+from inkprop.model.reading.box import Box
 from inkprop.model.reading.cuts import Piece
 from inkprop.model.reading.grouping import digits_of
 from inkprop.model.reading.lines import find_lines
-from inkprop.model.reading.marks import Box, Mark, as_inputs, box_of
+from inkprop.model.reading.marks import Mark, as_inputs, box_of
 from inkprop.model.reading.patches import at_edge, find_patches
 
 _REMEMBERED = 2000
+_Key: TypeAlias = tuple[Mode, tuple[int, ...]]
+_Seen: TypeAlias = tuple[Pixels, Floats]
 
 
 class Reader:
@@ -34,7 +37,7 @@ class Reader:
 
     def __init__(self, model: Model | None = None) -> None:
         self.model = model or load_model()
-        self._seen: dict[tuple[Mode, tuple[int, ...]], tuple[Pixels, Floats]] = {}
+        self._seen: dict[_Key, _Seen] = {}
 
     def read_strokes(self, strokes: Any) -> Answer:
         """Read a list of strokes, each a list of (x, y), through scipy.signal's convolution."""
@@ -57,6 +60,12 @@ class Reader:
         box = Box(0, 0, grey.shape[1] * picture.scale, grey.shape[0] * picture.scale)
         belief = self._believe(image[None], DRAWING)[0]
         return Answer((Digit(box, image, belief, self.model.classes),))
+
+    def reconsider(self, answer: Answer, drawn: bool) -> Floats:
+        """This model's probabilities (digits, classes) for what another model found."""
+        keys = [(DRAWING if drawn else BATCH, (hash(d.image.tobytes()),)) for d in answer.digits]
+        seen = self._recall(keys, lambda new: np.array([answer.digits[k].image for k in new]))
+        return np.array([belief for _, belief in seen])
 
     def _arranged(self, marks: list[Mark]) -> list[list[Piece]]:
         """Lines of digits, each digit a list of marks."""
@@ -96,23 +105,30 @@ class Reader:
                 digits.append(Digit(box, image, belief, self.model.classes, before, strokes))
         return Answer(tuple(digits))
 
-    def _look(self, groups: Sequence[Piece], mode: Mode) -> list[tuple[Pixels, Floats]]:
+    def _look(self, groups: Sequence[Piece], mode: Mode) -> list[_Seen]:
         """Each group's 28×28 image and probabilities."""
+        keys = [(mode, tuple(mark.key for mark in group)) for group in groups]
+        return self._recall(keys, lambda new: as_inputs([groups[index] for index in new]))
+
+    def _recall(self, keys: list[_Key], render: Callable[[list[int]], Pixels]) -> list[_Seen]:
+        """`render` is asked for the images at those positions whose keys are new."""
         if len(self._seen) > _REMEMBERED:
             self._seen.clear()
-        keys = [(mode, tuple(mark.key for mark in group)) for group in groups]
         new = [index for index, key in enumerate(keys) if key not in self._seen]
         for part in cores.chunks(len(new), 64):
-            images = as_inputs([groups[index] for index in new[part]])
-            for index, *seen in zip(new[part], images, self._believe(images, mode), strict=True):
-                self._seen[keys[index]] = (seen[0], seen[1])
+            images = render(new[part])
+            beliefs = self._believe(images, mode=keys[0][0])
+            for index, image, belief in zip(new[part], images, beliefs, strict=True):
+                self._seen[keys[index]] = image, belief
         return [self._seen[key] for key in keys]
 
     def _believe(self, images: Pixels, mode: Mode) -> Floats:
         with np.errstate(all="ignore"):
             beliefs = self.model.network.probabilities(images, mode)
         if not np.isfinite(beliefs).all():
-            raise InkpropError(f"the weights of “{self.model.name}” are too large to give an answer")
+            raise InkpropError(
+                f"the weights of “{self.model.name}” are too large to give an answer"
+            )
         return beliefs
 
 

@@ -1,9 +1,14 @@
 """Gathers a run's curves, at a cost and a size that don't grow with its length."""
 
+import csv
+import io
+from collections.abc import Iterable
+from dataclasses import astuple, fields
+
 import numpy as np
 
 from inkprop.model.nn.backpropagation import Outcome
-from inkprop.model.nn.history import Point
+from inkprop.model.nn.history import History, Point
 
 MOST_POINTS = 600
 
@@ -36,3 +41,14 @@ def extended(curve: tuple[Point, ...], point: Point) -> tuple[Point, ...]:
     worth = [1 if point.validation_loss is None else 4 for point in curve[1:-1]]
     spare = 1 + int(((places[2:] - places[:-2]) * worth).argmin())
     return curve[:spare] + curve[spare + 1 :]
+
+
+def as_csv(runs: Iterable[tuple[str, History]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["run", *(field.name for field in fields(Point))])
+    for name, history in runs:
+        # A spreadsheet would run a name such as =1+1 as a formula.
+        safe = "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
+        writer.writerows([safe, *astuple(point)] for point in history.curve)
+    return text.getvalue()

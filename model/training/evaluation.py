@@ -1,5 +1,6 @@
 """How well a network does on labelled samples."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -26,10 +27,10 @@ class Evaluation:
     def accuracy(self) -> float:
         return float(np.mean(self.answers == self.samples.labels))
 
-    def confusion(self) -> Integers:
-        """Counts, with a row for each true class and a column for each answer."""
-        cells = self.samples.labels * self.classes + self.answers
-        return np.bincount(cells, minlength=self.classes**2).reshape(self.classes, -1)
+    def confusion(self) -> Counter[tuple[int, int]]:
+        """How often each pair of a true class and an answer came up."""
+        cells = np.unique(self.samples.labels * self.classes + self.answers, return_counts=True)
+        return Counter({divmod(int(c), self.classes): int(n) for c, n in zip(*cells, strict=True)})
 
     def class_accuracies(self) -> list[float | None]:
         labels = self.samples.labels
@@ -39,9 +40,13 @@ class Evaluation:
 
     def mistakes(self) -> Integers:
         """The positions of the wrong answers, the most confident first."""
-        return self.by_confidence(np.flatnonzero(self.answers != self.samples.labels))
+        return self._by_confidence(np.flatnonzero(self.answers != self.samples.labels))
 
-    def by_confidence(self, positions: Integers) -> Integers:
+    def answered(self, answer: int) -> Integers:
+        """The positions of the samples that got this answer, the most confident first."""
+        return self._by_confidence(np.flatnonzero(self.answers == answer))
+
+    def _by_confidence(self, positions: Integers) -> Integers:
         return positions[np.argsort(-self.confidences[positions], kind="stable")]
 
 

@@ -77,7 +77,7 @@ PRESETS = {
     ),
 }
 
-_USUAL_RATES = {"sgd": 0.3, "momentum": 0.05, "adam": 0.003}
+USUAL_RATES = {"sgd": 0.3, "momentum": 0.05, "adam": 0.003}
 
 
 def preset(name: str = DEFAULT, dataset: Dataset | None = None, **overrides: Any) -> Settings:
@@ -97,5 +97,5 @@ def preset(name: str = DEFAULT, dataset: Dataset | None = None, **overrides: Any
         )
     optimiser = overrides.get("optimiser", settings.optimiser)
     if optimiser != settings.optimiser:  # one optimiser's rate is far off for another
-        settings = replace(settings, rate=_USUAL_RATES.get(optimiser, 1.0), weight_decay=0.0)
+        settings = replace(settings, rate=USUAL_RATES.get(optimiser, 1.0), weight_decay=0.0)
     return replace(settings, **overrides)

@@ -26,7 +26,7 @@ from inkprop.model.training.curve import Tally, extended
 from inkprop.model.training.evaluation import Evaluation, scoring
 
 VALIDATION = 1500  # samples, or a tenth of the training part if that is fewer
-_POINT_SECONDS = 0.15
+POINT_SECONDS = 0.15
 _VALIDATION_SHARE = 0.06  # of the run's time, at most
 _HOPELESS_LOSS = 1e3  # a network that knows nothing scores log(classes)
 
@@ -65,7 +65,8 @@ class Run:
         """`start` gives the first weights, which are otherwise drawn from the seed."""
         self.dataset = dataset = dataset or mnist()
         self.name = name
-        self.point_seconds = _POINT_SECONDS
+        self.point_seconds = POINT_SECONDS
+        self.validating = False  # whether the next yield will be without a new step
         check(settings, dataset)
         rng = np.random.default_rng(settings.seed)
         self.network = start or initialise(Network(settings.layers), rng)
@@ -108,9 +109,9 @@ class Run:
                 changes=(*self.history.changes, Change(history.step, history.seconds, text)),
             )
 
-    def model(self) -> Model:
-        """A copy of the model so far. While it is unfinished, it can be resumed."""
-        memory = None if self.history.finished else self._optimiser.memory.copy()
+    def model(self, to_resume: bool = True) -> Model:
+        """A copy of the model so far, with what it takes to resume it unless that isn't wanted."""
+        memory = self._optimiser.memory.copy() if to_resume and not self.history.finished else None
         classes, preparation = self.dataset.classes, self.dataset.preparation
         return Model(self.network.copy(), classes, preparation, self.name, self.history, memory)
 
@@ -136,7 +137,7 @@ class Run:
                 yield self._progress()
 
     def _train(self, descent: Descent) -> Iterator[Point | None]:
-        tally, worst = Tally(), 0.0
+        tally, worst, self.validating = Tally(), 0.0, False
         batches = self.feed.batches(self.history.step)
         last_point, validation_due = -math.inf, 0.0
         while not (history := self.history).finished:
@@ -154,9 +155,10 @@ class Run:
             point = tally.point(self.history.step, history.seconds)
             tally, last_point = Tally(), history.seconds
             if history.seconds >= validation_due or self.history.finished or not self.point_seconds:
-                began = perf_counter()
+                began, self.validating = perf_counter(), True
                 point = yield from self._validate(point, self.validation, worst)
-                validation_due = history.seconds + min(perf_counter() - began, 1) / _VALIDATION_SHARE
+                cost, self.validating = min(perf_counter() - began, 1), False
+                validation_due = history.seconds + cost / _VALIDATION_SHARE
             self._note(curve=extended(history.curve, point))
             yield point
 
@@ -207,6 +209,8 @@ def check(settings: Settings, dataset: Dataset) -> None:
 
 
 def resumable(model: Model) -> History:
-    if model.history is None or model.optimiser_memory is None:
+    if model.history is None or model.history.finished:
         raise InkpropError(f"“{model.name}” finished its training, so there is nothing to resume")
+    if model.optimiser_memory is None:
+        raise InkpropError(f"“{model.name}” is a copy taken in mid-run, and cannot be resumed")
     return model.history

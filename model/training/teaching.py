@@ -8,9 +8,9 @@ import numpy as np
 from inkprop.model import cores
 from inkprop.model.arrays import SIDE
 from inkprop.model.data import pen
-from inkprop.model.data.strokes_file import Drawing
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.mnist import mnist
+from inkprop.model.data.strokes_file import Drawing
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
@@ -30,7 +30,11 @@ def teaching(model: Model, samples: Samples) -> Run:
     rng = np.random.default_rng(0)
     own = max(len(samples), round(T["n"] * T["share"]))
     repeated = samples[np.arange(own) % len(samples)]
-    others = mnist().train[rng.permutation(len(mnist().train))[: max(own, round(T["n"] * (1 - T["share"] - T["styles"])))]]
+    others = mnist().train[
+        rng.permutation(len(mnist().train))[
+            : max(own, round(T["n"] * (1 - T["share"] - T["styles"])))
+        ]
+    ]
     settings = Settings(
         model.network.text,
         batch_size=T["batch"],
@@ -46,7 +50,9 @@ def teaching(model: Model, samples: Samples) -> Run:
 
 def teach(model: Model, dataset: Dataset) -> Model:
     """A personal copy of the model, taught with every sample of the data set."""
-    return teaching(model, dataset.labelled_as(model.classes, dataset.train + dataset.test)).finish()
+    return teaching(
+        model, dataset.labelled_as(model.classes, dataset.train + dataset.test)
+    ).finish()
 
 
 def labelled(drawings: Sequence[Drawing], classes: tuple[str, ...]) -> Samples:

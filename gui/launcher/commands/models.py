@@ -17,5 +17,7 @@ def run(options: Namespace) -> int:
         finished = not about.history or about.history.finished
         fields = {"name": about.name, "file": str(path), "layers": about.layers}
         fields_of_run = {"test_accuracy": accuracy, "finished": finished}
-        terminal.result(options.json, fields | fields_of_run, f"{about.name}\t{about.outcome}\t{path}")
+        terminal.result(
+            options.json, fields | fields_of_run, f"{about.name}\t{about.outcome}\t{path}"
+        )
     return 1 if problems else 0

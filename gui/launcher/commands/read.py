@@ -48,4 +48,6 @@ def _described(answer: Answer) -> str:
         for position, digit in enumerate(answer.digits, 1)
         if digit.unsure
     ]
-    return (answer.text or "no digits found") + (f"  (unsure: {', '.join(doubts)})" if doubts else "")
+    return (answer.text or "no digits found") + (
+        f"  (unsure: {', '.join(doubts)})" if doubts else ""
+    )

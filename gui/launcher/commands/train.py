@@ -71,13 +71,17 @@ def _resumed(options: Namespace) -> Run:
         if value != (own := getattr(history.settings, name)):
             what = name.replace("_", " ")
             raise InkpropError(f"a resumed run keeps its {what} ({own}); only --lr can change")
-    training = Run.resume(model, terminal.dataset_at(options.data or history.data, model.preparation))
+    training = Run.resume(
+        model, terminal.dataset_at(options.data or history.data, model.preparation)
+    )
     training.change(rate=rate if isinstance(rate, float) else None)
     return training
 
 
 def _preview(dataset: Dataset) -> None:
-    counts = [f"{n}: {c:,}" for n, c in zip(dataset.classes, dataset.counts(dataset.train), strict=True)]
+    counts = [
+        f"{n}: {c:,}" for n, c in zip(dataset.classes, dataset.counts(dataset.train), strict=True)
+    ]
     terminal.remark(
         f"{len(dataset.train):,} training and {len(dataset.test):,} test samples, "
         f"{dataset.preparation} preparation, {len(counts)} classes "

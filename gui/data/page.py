@@ -1,0 +1,200 @@
+"""The Data page."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from inkprop.gui.data.confusion import Confusion
+from inkprop.gui.data.parts import Part, View, judge, view_of
+from inkprop.gui.data.thumbnails import Thumbnails
+from inkprop.gui.state.workspace import Specimen, Workspace
+from inkprop.gui.widgets import dialogs
+from inkprop.gui.widgets.building import button, card, choice, column, described, label, panel, row
+from inkprop.gui.widgets.pickers import DataPicker
+from inkprop.model.training.evaluation import Evaluation
+
+_ABOUT = {
+    Part.DISTORTED: "Five random distortions of each sample. Training makes new ones every time.",
+    Part.GENERATED: "Forms that MNIST lacks. Ink marked “none” teaches a model to be unsure.",
+    Part.OWN: "Correct an answer on the Draw page, or do its guided round, to keep samples.",
+}
+
+
+class DataPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.view: View | None = None
+        self.evaluation: Evaluation | None = None
+        self._answers: tuple[str, ...] = ()  # the classes of the model that was scored
+        self._cell: tuple[int, int] | None = None
+        self._paths: list[Path] = []
+        self._loaded_for: tuple[object, ...] = ()
+        self._scored_for: tuple[object, ...] = ()
+        self.part = choice("Which samples", Part, letters=20)
+        self.filter = choice("Class", letters=9)
+        self.only_mistakes = described(
+            QCheckBox("Mistakes only"), "Mistakes only", "The most confident first."
+        )
+        self.thumbnails, self.confusion = Thumbnails(), Confusion()
+        self.caption, self.summary = (
+            label(role="muted", wrap=True),
+            label(role="heading", wrap=True),
+        )
+        self.relabel = button("Relabel…", self._relabel)
+        self.delete = button("Delete", self._delete)
+        self._own_tools = panel(
+            row(self.relabel, self.delete, button("Teach", workspace.teach), None)
+        )
+        tools = row(DataPicker(workspace.data), self.part, self.filter, self.only_mistakes, None)
+        guide = (
+            "Rows are the true classes, and columns the answers. Click a cell to see its samples."
+        )
+        matrix = card(self.summary, label(guide, "muted", wrap=True), (self.confusion, 1))
+        left = column(tools, self.caption, (self.thumbnails, 1), self._own_tools)
+        self.setLayout(row((left, 11), (matrix, 9), margin=12))
+        self._own_tools.hide()
+        self.part.activated.connect(self._load)
+        self.filter.activated.connect(lambda: self._pick(None))
+        self.only_mistakes.clicked.connect(lambda: self._pick(None))
+        self.confusion.picked.connect(lambda *cell: self._pick(cell))
+        self.thumbnails.clicked.connect(
+            lambda at: self.part.currentText() != Part.OWN and self._inspect(at)
+        )
+        self.thumbnails.opened.connect(self._inspect)
+        workspace.data.changed.connect(self._load)
+        workspace.samples.changed.connect(self._load)
+        workspace.models.selected.connect(self._score)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._workspace.data.need()
+        self._load()
+        self._score()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._workspace.slow.cancel("score")
+        if self.evaluation is None:
+            self._scored_for = ()
+
+    def _load(self) -> None:
+        data, part = self._workspace.data, Part(self.part.currentText())
+        drawings = dict(self._workspace.samples.drawings) if part == Part.OWN else {}
+        wanted = (part, data.dataset, [(path, drawing.label) for path, drawing in drawings.items()])
+        if data.dataset is None or data.loading is not None:
+            self.caption.setText("Loading…")
+        elif self.isVisible() and wanted != self._loaded_for:
+            self._loaded_for = wanted
+            self._workspace.slow.cancel("score")
+            work = partial(view_of, part, data.dataset, list(drawings.values()))
+            self._workspace.slow.submit("view", work, partial(self._arrived, list(drawings)))
+        else:
+            self._arrange()
+
+    def _arrived(self, paths: list[Path], view: View) -> None:
+        self.view, self._paths = view, paths
+        chosen = self.filter.currentText()
+        self.filter.clear()
+        self.filter.addItems(["All classes", *view.dataset.classes])
+        self.filter.setCurrentText(chosen)
+        self._own_tools.setVisible(view.part == Part.OWN)
+        self._workspace.slow.cancel("score")
+        self._scored((), None, "Scoring…")
+        self._score()
+
+    def _score(self) -> None:
+        entry = self._workspace.models.current
+        if (
+            self.view
+            and self.isVisible()
+            and (self.view, entry.key, entry.about) != self._scored_for
+        ):
+            self._scored_for = self.view, entry.key, entry.about
+            slow = self._workspace.slow
+            done = partial(self._scored, entry.about.classes, text="")
+            failed = partial(self._scored, (), None)
+            slow.submit("score", partial(judge, self.view, entry, slow.check), done, failed)
+
+    def _scored(self, classes: tuple[str, ...], evaluation: Evaluation | None, text: str) -> None:
+        if classes != self._answers or evaluation is None:
+            self._cell = None
+        self.evaluation, self._answers = evaluation, classes
+        if evaluation:
+            wrong, name = len(evaluation.mistakes()), self._workspace.models.current.about.name
+            text = f"{name}: {evaluation.accuracy:.2%} right, {wrong:,} wrong of {len(evaluation.samples):,}"
+        self.summary.setText(
+            text or "There is nothing to score here. Choose test or training samples."
+        )
+        self.confusion.display(classes, evaluation)
+        self.only_mistakes.setEnabled(evaluation is not None)
+        self._arrange()
+
+    def _pick(self, cell: tuple[int, int] | None) -> None:
+        self._cell = cell
+        if cell is None:
+            self.confusion.clearSelection()
+        else:
+            self.filter.setCurrentIndex(0)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if not self.view:
+            return
+        samples, evaluation = self.view.dataset.test, self.evaluation
+        order, what = np.arange(len(samples)), "samples"
+        if evaluation and self._cell:
+            truth, answer = self._cell
+            order = evaluation.mistakes() if answer < 0 else evaluation.answered(answer)
+            order = order[evaluation.samples.labels[order] == truth]
+            verdict = "wrongly" if answer < 0 else f"as “{self._answers[answer]}”"
+            what = f"samples of “{self._answers[truth]}” read {verdict}, the most confident first"
+        elif evaluation and self.only_mistakes.isChecked():
+            order, what = evaluation.mistakes(), "mistakes, the most confident first"
+        if self.filter.currentIndex() > 0:
+            order = order[samples.labels[order] == self.filter.currentIndex() - 1]
+        own = self.view.part == Part.OWN
+        hint = f"{'Double-click' if own else 'Click'} one to inspect it." if len(order) else ""
+        self.caption.setText(f"{len(order):,} {what}. {_ABOUT.get(self.view.part, '')} {hint}")
+        self.thumbnails.hint = _ABOUT[Part.OWN] if own and not len(samples) else "None here."
+        self.thumbnails.display(samples.images, order, self._describe)
+        for tool in (self.relabel, self.delete):
+            tool.setEnabled(len(order) > 0)
+
+    def _name(self, at: int) -> str | None:
+        assert self.view
+        index = self.view.dataset.test.labels[at]
+        return self.view.dataset.classes[index] if index >= 0 else None
+
+    def _describe(self, at: int) -> tuple[str, bool]:
+        name = self._name(at) or "none"
+        answer = self._answers[self.evaluation.answers[at]] if self.evaluation else name
+        return name if answer == name else f"{name}→{answer}", answer != name
+
+    def _inspect(self, at: int) -> None:
+        assert self.view
+        samples = self.evaluation.samples if self.evaluation else self.view.dataset.test
+        self._workspace.specimen_offered.emit(Specimen(samples.images[at], self._name(at)), True)
+
+    def _own_path(self) -> Path | None:
+        at = self.thumbnails.current
+        path = self._paths[at] if at is not None and self._paths else None
+        return path if path in self._workspace.samples.drawings else None
+
+    def _relabel(self) -> None:
+        if path := self._own_path():
+            samples = self._workspace.samples
+            drawing = samples.drawings[path]
+            dialogs.ask_text(
+                self,
+                "What is it?",
+                str(drawing.label),
+                lambda name: samples.keep(drawing._replace(label=name), path),
+            )
+
+    def _delete(self) -> None:
+        if path := self._own_path():
+            dialogs.confirm_deletion(
+                self, "this sample", partial(self._workspace.samples.delete, path)
+            )

@@ -1,0 +1,101 @@
+"""The sample under inspection: where it comes from, its right answer, and the verdict on it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from inkprop.gui.state.workspace import Specimen, Workspace
+from inkprop.gui.widgets.building import button, choice, column, label, row
+from inkprop.gui.widgets.canvas import Canvas
+from inkprop.gui.widgets.images import ColourScale, ImageView, grey_image, heat_image, limit_of
+from inkprop.model.data import pen
+from inkprop.model.inspection.trace import Trace
+
+_SIDE = 126
+
+
+class SpecimenPanel(QWidget):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._rng = np.random.default_rng()
+        self._wants_sample = False
+        self._classes: tuple[str, ...] = ()
+        self.specimen: Specimen | None = None
+        self.canvas = Canvas("Draw one digit here.", pen_width=9)
+        self.canvas.setMinimumHeight(120)
+        self.canvas.setMaximumHeight(2 * _SIDE + 40)
+        self.truth = choice("The right answer", tip="What the network should have said.")
+        self.input = ImageView("The input, with the selected unit's receptive field", "", _SIDE)
+        self.evidence = ImageView("Pixels for and against the answer", "", _SIDE)
+        self.verdict = label(role="heading", wrap=True)
+        self.sample = button("Take a sample", self.take_sample, "A random one from the data set.")
+        scale = ColourScale()
+        scale.set_ends("against", "for")
+        self.setFixedWidth(2 * _SIDE + 10)
+        self.setLayout(
+            column(
+                (self.canvas, 100),
+                row(button("Clear", self.canvas.ink.clear), self.sample),
+                row(label("Right answer"), (self.truth, 1)),
+                self.verdict,
+                row(column(self.input, None), column(self.evidence, scale, None)),
+                label(
+                    "Left: the input, and the part that the unit you point at can see. "
+                    "Right: the ink that speaks for and against the answer.",
+                    "muted",
+                    wrap=True,
+                ),
+                None,
+            )
+        )
+        self.canvas.ink.changed.connect(self._ink_changed)
+        self.truth.activated.connect(self._truth_chosen)
+        workspace.data.changed.connect(lambda: self._wants_sample and self.take_sample())
+
+    def offer(self, specimen: Specimen) -> None:
+        self._workspace.quick.cancel("specimen")
+        self.canvas.ink.clear()
+        self._set(specimen)
+
+    def take_sample(self) -> None:
+        self._wants_sample = not (dataset := self._workspace.data.dataset)
+        if dataset:
+            samples = dataset.test if len(dataset.test) else dataset.train
+            index = self._rng.integers(len(samples))
+            self.offer(Specimen(samples.images[index], dataset.classes[samples.labels[index]]))
+        else:
+            self._workspace.data.need()
+
+    def display(self, trace: Trace, classes: tuple[str, ...]) -> None:
+        if classes != self._classes:
+            self._classes = classes
+            self.truth.clear()
+            self.truth.addItems(classes)
+        self.truth.setCurrentIndex(trace.label)
+        chance = trace.probabilities[trace.answer]
+        self.verdict.setText(
+            f"It says {classes[trace.answer][:30]} ({chance:.1%}); loss {trace.loss:.3g}"
+        )
+        self.input.display(grey_image(trace.image))
+        self.evidence.display(heat_image(trace.evidence, limit_of(trace.evidence)))
+
+    def _ink_changed(self) -> None:
+        if strokes := self.canvas.ink.strokes:
+            self._wants_sample = False
+            draw = partial(pen.draw_strokes, [strokes])
+            self._workspace.quick.submit(
+                "specimen", draw, lambda images: self._set(Specimen(images[0]))
+            )
+
+    def _truth_chosen(self) -> None:
+        if self.specimen:
+            self._set(self.specimen._replace(label=self.truth.currentText()))
+
+    def _set(self, specimen: Specimen) -> None:
+        self.specimen, self._wants_sample = specimen, False
+        self.changed.emit()

@@ -1,0 +1,79 @@
+"""The state that every page receives."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QSettings, Signal
+
+from inkprop.gui.state.data_choice import DataChoice
+from inkprop.gui.state.model_list import ModelList
+from inkprop.gui.state.sample_list import SampleList
+from inkprop.gui.state.worker import Worker
+from inkprop.model.arrays import Pixels
+from inkprop.model.library import folders
+from inkprop.model.nn.model import Model
+from inkprop.model.training.teaching import labelled, teaching
+
+
+class Specimen(NamedTuple):
+    """A sample for the Inspect page."""
+
+    image: Pixels
+    label: str | None = None
+
+
+class Workspace(QObject):
+    problem = Signal(str)
+    notice = Signal(str)
+    specimen_offered = Signal(object, bool)  # a Specimen, and whether to show it now
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.settings = QSettings(str(folders.home() / "settings.ini"), QSettings.Format.IniFormat)
+        # Three lanes, so that neither the pen nor a save waits behind a large data set.
+        self.quick, self.files, self.slow = self.workers = Worker(self), Worker(self), Worker(self)
+        self.models = ModelList(self.files, self)
+        self.samples = SampleList(self.files, self)
+        self.data = DataChoice(self.slow, self)
+        for source in (*self.workers, self.models, self.samples, self.data):
+            source.problem.connect(self.problem)
+        self.models.refresh(select=self.recall("model"))
+        self.samples.refresh()
+        self.data.recent = self.recall("recent_data").splitlines()
+
+    @property
+    def idle(self) -> bool:
+        return all(worker.idle for worker in self.workers)
+
+    def recall(self, key: str, default: str = "") -> str:
+        value = self.settings.value(key, default)
+        return value if isinstance(value, str) else default
+
+    def remember(self, key: str, value: str) -> None:
+        self.settings.setValue(key, value)
+
+    def teach(self) -> None:
+        """Add a copy of the current model that has learned the user's samples."""
+        entry, drawings = self.models.current, list(self.samples.drawings.values())
+        name = self.models.unused_name("My hand")
+
+        def taught() -> Model:
+            model = entry.load()
+            lesson = teaching(model, labelled(drawings, model.classes))
+            lesson.name = name
+            for _ in lesson.progress():
+                self.slow.check()
+            return lesson.model()
+
+        def adopt(model: Model) -> None:
+            self.models.add(lambda: model)
+            self.notice.emit(f"“{name}” has learned your samples, and is now the model in use.")
+
+        self.notice.emit(f"Teaching a copy of “{entry.about.name}”…")
+        self.slow.submit("teach", taught, adopt)
+
+    def close(self) -> None:
+        for worker in self.workers:
+            worker.close()
+        self.remember("model", self.models.current.key)
+        self.remember("recent_data", "\n".join(self.data.recent))
+        self.settings.sync()

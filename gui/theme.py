@@ -1,0 +1,97 @@
+"""Colours and the style sheet, light and dark."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+CHOICES = ("System", "Light", "Dark")
+# Blues and oranges first, and far apart in lightness, to suit colour-blind eyes.
+CURVES = ("#2f7ed8", "#e08a00", "#009e73", "#cc79a7", "#d5450c", "#56b4e9", "#8d6bd1", "#8a8a2e")
+
+
+class Colours(NamedTuple):
+    window: str
+    card: str
+    text: str
+    muted: str
+    line: str
+    accent: str
+    on_accent: str
+    warning: str
+    tint: str
+
+
+LIGHT = Colours(
+    "#f2f3f6",
+    "#ffffff",
+    "#1b2030",
+    "#5d6577",
+    "#d3d7e0",
+    "#2361c9",
+    "#ffffff",
+    "#a85400",
+    "#e2ebfb",
+)
+DARK = Colours(
+    "#191b21",
+    "#242730",
+    "#e9ebf1",
+    "#a0a7b8",
+    "#3d4250",
+    "#6ea4ff",
+    "#0d1526",
+    "#f5ab4d",
+    "#2b3a57",
+)
+
+_SHEET = """
+QPushButton {{ background: {card}; border: 1px solid {line}; border-radius: 6px; padding: 5px 11px }}
+QPushButton:hover, QPushButton:checked {{ background: {tint} }}
+QPushButton:focus {{ border-color: {accent} }}
+QPushButton[role=primary] {{ background: {accent}; color: {on_accent}; font-weight: bold }}
+QPushButton[role=primary]:focus {{ border-color: {text} }}
+QPushButton[role=key] {{ padding: 5px 0; min-width: 28px }}
+QPushButton:disabled {{ background: transparent; color: {muted}; border-style: dotted }}
+QFrame[role=card] {{ background: {card}; border: 1px solid {line}; border-radius: 8px }}
+QFrame[role=banner] {{ background: {tint}; border-radius: 6px }}
+QLabel[role=muted] {{ color: {muted} }}
+QLabel[role=warning] {{ color: {warning} }}
+QLabel[role=heading] {{ font-weight: bold }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {line} }}
+QTabBar::tab {{ padding: 7px 16px; color: {muted}; border-bottom: 3px solid transparent }}
+QTabBar::tab:selected {{ color: {text}; border-color: {accent} }}
+QTabBar::tab:hover, QTabBar::tab:focus {{ background: {tint} }}
+QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px }}
+QProgressBar::chunk {{ border-radius: 3px; background: {accent} }}
+QHeaderView::section {{ background: {card}; color: {muted}; border: none; padding: 3px 6px }}
+QTableView {{ border: 1px solid {line}; gridline-color: {window} }}
+QTableCornerButton::section {{ background: {card}; border: none }}
+QScrollArea {{ border: none }}
+"""
+
+
+def colours() -> Colours:
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply(application: QApplication, choice: str) -> None:
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if choice == "Dark" or (choice == "System" and system_is_dark) else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.card), QColor(chosen.window))
+    for colour, roles in (
+        (chosen.card, (role.Base, role.AlternateBase, role.ToolTipBase)),
+        (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Accent, role.Link)),
+        (chosen.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
+    if application.palette() != palette or not application.styleSheet():
+        application.setPalette(palette)
+        application.setStyleSheet(_SHEET.format(**chosen._asdict()))

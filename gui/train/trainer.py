@@ -1,0 +1,102 @@
+"""Starts and ends runs, one at a time."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from inkprop.gui.state.data_choice import open_dataset
+from inkprop.gui.state.model_list import Entry
+from inkprop.gui.state.workspace import Workspace
+from inkprop.gui.train.training_thread import TrainingThread
+from inkprop.model.data.dataset import Dataset
+from inkprop.model.library.keeper import Keeper
+from inkprop.model.nn.model_file import load_model
+from inkprop.model.nn.settings import Settings
+from inkprop.model.training.run import Progress, Run, resumable
+
+Check = Callable[..., None]
+
+
+class Trainer(QObject):
+    changed = Signal()  # a run began, paused, went on or ended
+    progressed = Signal()
+
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self.running: TrainingThread | None = None
+        self.progress: Progress | None = None
+        self.failure: str | None = None
+        self.name = ""
+        self._delay = 0.0
+
+    def start(self, settings: Settings, dataset: Dataset, name: str, paused: bool = False) -> None:
+        name = self._workspace.models.unused_name(name)
+
+        def prepare(_: Check) -> tuple[Run, Keeper]:
+            run = Run(settings, dataset, name)
+            return run, Keeper(run)
+
+        self._launch(prepare, name, paused)
+
+    def resume(self, entry: Entry) -> None:
+        def prepare(check: Check) -> tuple[Run, Keeper]:
+            model = load_model(Path(entry.key))
+            run = Run.resume(model, open_dataset(resumable(model).data, model.preparation, check))
+            return run, Keeper(run, resumed=Path(entry.key))
+
+        self._launch(prepare, entry.about.name, paused=False)
+
+    def pause(self, paused: bool, steps: int = 0) -> None:
+        if self.running:
+            self.running.pause(paused, steps)
+            self.changed.emit()
+
+    def slow_down(self, seconds_per_step: float) -> None:
+        self._delay = seconds_per_step
+        if self.running:
+            self.running.slow_down(seconds_per_step)
+
+    def stop(self) -> None:
+        if self.running:
+            self.running.stop()
+
+    def close(self) -> str | None:
+        """Stop, and wait until the run is saved. Returns the reason if it could not be."""
+        if not self.running:
+            return None
+        self.running.stop()
+        self.running.wait()
+        return self.running.failure
+
+    def _launch(
+        self, prepare: Callable[[Check], tuple[Run, Keeper]], name: str, paused: bool
+    ) -> None:
+        if self.running:
+            return
+        self.name, self.progress, self.failure = name, None, None
+        self.running = thread = TrainingThread(prepare, self)
+        thread.pause(paused, steps=int(paused))
+        thread.slow_down(self._delay)
+        thread.progressed.connect(self._progressed)
+        thread.copied.connect(self._workspace.models.show_live)
+        thread.warned.connect(self._workspace.problem)
+        thread.finished.connect(self._finished)
+        thread.start()
+        self.changed.emit()
+
+    def _progressed(self, progress: Progress) -> None:
+        self.progress = progress
+        self.progressed.emit()
+
+    def _finished(self) -> None:
+        thread, self.running = self.running, None
+        assert thread
+        thread.wait()
+        self.failure = thread.failure
+        self._workspace.models.end_live(thread.kept)
+        if thread.failure:
+            self._workspace.problem.emit(thread.failure)
+        thread.deleteLater()
+        self.changed.emit()

@@ -1,0 +1,109 @@
+"""A surface to write on, with mouse, pen or finger. Qt turns the last two into mouse events."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from inkprop.gui import theme
+from inkprop.gui.widgets.images import paint_hint
+from inkprop.gui.widgets.ink import Ink
+from inkprop.model.arrays import Floats
+
+_ERASER_RADIUS = 12
+
+
+class Canvas(QWidget):
+    def __init__(self, hint: str, pen_width: float = 7) -> None:
+        super().__init__()
+        self.setAccessibleName("Canvas")
+        self.setAccessibleDescription(hint)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.hint, self._pen_width = hint, pen_width
+        self.ink = Ink(self)
+        self.ink.changed.connect(self.update)
+        self.erasing = False  # the right button erases too
+        self.zoom = 1.0  # below 1 when the widget has shrunk since the ink was drawn
+        self._dry = QPixmap()  # the finished strokes, so that only the wet one is painted anew
+        self._dry_of: tuple[object, ...] = ()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.ink.lift()
+        if self._erases(event):
+            self.ink.erase(self._point(event), _ERASER_RADIUS / self.zoom)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.ink.touch(self._point(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.ink.is_wet:
+            self.ink.touch(self._point(event))
+        elif self._erases(event):
+            self.ink.erase(self._point(event), _ERASER_RADIUS / self.zoom)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.ink.is_wet:
+            self.ink.touch(self._point(event))
+        self.ink.lift()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        reach = np.max([(1, 1), *(stroke.max(axis=0) for stroke in self.ink.strokes)], axis=0)
+        self.zoom = float(min(1, self.width() / reach[0], self.height() / reach[1]))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.colours().accent if self.hasFocus() else theme.colours().line)
+            painter.setBrush(QColor(theme.colours().card))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            self.paint_content(painter)
+
+    def paint_content(self, painter: QPainter) -> None:
+        if not self.ink.strokes:
+            paint_hint(painter, self, self.hint)
+            return
+        ratio = self.devicePixelRatioF()
+        state = (self.ink.revision, self.size(), ratio, theme.colours())
+        if state != self._dry_of:
+            self._dry, self._dry_of = QPixmap(self.size() * ratio), state
+            self._dry.setDevicePixelRatio(ratio)
+            self._dry.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._dry) as dry:
+                for stroke in self.ink.dry:
+                    self._paint_stroke(dry, stroke)
+        painter.drawPixmap(0, 0, self._dry)
+        if self.ink.is_wet:
+            self._paint_stroke(painter, self.ink.strokes[-1])
+
+    def _paint_stroke(self, painter: QPainter, stroke: Floats) -> None:
+        pen = QPen(QColor(theme.colours().text), self._pen_width)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        first, *rest = (QPointF(x, y) for x, y in (stroke * self.zoom).tolist())
+        painter.drawPoint(first)
+        # Curves from midpoint to midpoint hide the corners between the mouse's reports.
+        path = QPainterPath(first)
+        for point, following in zip(rest, [*rest[1:], *rest[-1:]], strict=True):
+            path.quadTo(point, (point + following) / 2)
+        painter.strokePath(path, pen)
+
+    def _erases(self, event: QMouseEvent) -> bool:
+        held = event.buttons()
+        return bool(held & Qt.MouseButton.RightButton or (self.erasing and held))
+
+    def _point(self, event: QMouseEvent) -> tuple[float, float]:
+        x, y = np.clip(
+            [event.position().x(), event.position().y()], 0, [self.width(), self.height()]
+        )
+        return float(x / self.zoom), float(y / self.zoom)

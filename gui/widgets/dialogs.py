@@ -1,0 +1,60 @@
+"""Questions for the user."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+
+def confirm_deletion(parent: QWidget, what: str, delete: Callable[[], object]) -> None:
+    box = QMessageBox(
+        QMessageBox.Icon.Question, "Inkprop", f"Delete {what} for good?", parent=parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    yes = box.addButton("Delete", QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    yes.clicked.connect(lambda: delete())
+    show(box)
+
+
+def ask_text(parent: QWidget, prompt: str, text: str, use: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Inkprop")
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(lambda answer: answer.strip() and use(answer.strip()[:200]))
+    show(dialog)
+
+
+def open_file(parent: QWidget, title: str, kinds: str, use: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _ask_path(dialog, use)
+
+
+def open_folder(parent: QWidget, title: str, use: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _ask_path(dialog, use)
+
+
+def save_file(parent: QWidget, title: str, name: str, use: Callable[[Path], object]) -> None:
+    """The suffix of the suggested `name` is the kind of file."""
+    stem, _, suffix = name.rpartition(".")
+    dialog = QFileDialog(parent, title, filter=f"{suffix} files (*.{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile("".join(c if c.isalnum() else "-" for c in stem[:60]) + f".{suffix}")
+    _ask_path(dialog, use)
+
+
+def show(dialog: QDialog) -> None:
+    """Without an event loop of its own, so that the window can close at any time."""
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def _ask_path(dialog: QFileDialog, use: Callable[[Path], object]) -> None:
+    dialog.fileSelected.connect(lambda name: use(Path(name)))
+    show(dialog)

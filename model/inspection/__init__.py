@@ -1,0 +1,1 @@
+"""One sample's way through a network, with every number kept for a learner to see."""
