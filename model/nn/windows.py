@@ -6,7 +6,8 @@ comes with its two transposes: one towards the filters and one towards the image
 """
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
@@ -107,10 +108,13 @@ def _shifts(x: Floats, k: int) -> Floats:
 def _unshift(shifts: Floats, k: int) -> Floats:
     """The transpose of `_shifts`: each value is added back where it would have come from."""
     H, height, columns, N = shifts.shape
-    x = np.zeros((H, height // k, columns + k - 1, N), shifts.dtype)
-    for v in range(k):
-        x[:, :, v : v + columns] += shifts[:, v::k]
-    return x
+    return _origins(k, columns, shifts.dtype) @ shifts.reshape(H, height // k, k * columns, N)
+
+
+@cache
+def _origins(k: int, columns: int, dtype: np.dtype[Any]) -> Floats:
+    """A 1 wherever column j + v of the image meets column j of shift v."""
+    return np.hstack([np.eye(columns + k - 1, columns, -v, dtype) for v in range(k)])
 
 
 def _multiply(weights: Floats, matrices: Floats) -> Floats:

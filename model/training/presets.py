@@ -24,8 +24,9 @@ PRESETS = {
     "cnn-quick": Preset(
         "A good convolutional network in a second or two.",
         Settings(
-            "conv8x5 pool2 relu conv32x5 pool2 relu dense128 relu dense10",
-            rate=0.01,
+            "conv8x5 pool2 relu conv32x5 pool2 norm relu dense128 norm relu dense10",
+            batch_size=64,
+            rate=0.02,
             smoothing=0.05,
         ),
     ),
