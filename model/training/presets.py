@@ -37,33 +37,39 @@ PRESETS = {
     "cnn": Preset(
         "About half a minute. Distorted and generated samples teach it real drawings.",
         Settings(
-            "conv16x5 pool2 relu conv48x5 pool2 norm relu dense192 norm relu dense10",
-            epochs=8,
+            "conv12x5 pool2 relu conv48x5 pool2 norm relu dense256 norm relu dense10",
+            epochs=10,
             rate=0.006,
-            weight_decay=0.05,
-            augment=0.8,
-            styles=0.3,
+            smoothing=0.01,
+            weight_decay=0.1,
+            augment=0.6,
+            styles=0.25,
         ),
     ),
     "mlp": Preset(
         "About half a minute. The 784-1000-10 network, on distorted and generated samples.",
-        Settings(_MLP, epochs=22, rate=0.003, weight_decay=0.02, augment=0.8, styles=0.25),
+        Settings(
+            _MLP, epochs=22, rate=0.002, smoothing=0.02, weight_decay=0.05, augment=0.9, styles=0.15
+        ),
     ),
     "cnn-best": Preset(
-        "Rebuilds the shipped CNN. It takes many minutes.",
+        "Rebuilds the shipped CNN, in about half an hour.",
         Settings(
-            "conv32x5 pool2 norm relu conv48x3 norm relu conv64x3 pool2 norm relu "
-            "conv96x3 norm relu drop10 dense10",
-            epochs=100,
-            rate=0.004,
+            "conv16x3 relu conv32x3 pool2 norm relu conv64x3 norm relu "
+            "conv64x3 pool2 norm relu conv128x3 norm relu drop20 dense10",
+            epochs=90,
+            rate=0.003,
+            smoothing=0.01,
             weight_decay=0.05,
-            augment=1.0,
-            styles=0.33,
+            augment=0.85,
+            styles=0.3,
         ),
     ),
     "mlp-best": Preset(
-        "Rebuilds the shipped MLP. It takes many minutes.",
-        Settings(_MLP, epochs=400, rate=0.002, weight_decay=0.02, augment=1.0, styles=0.15),
+        "Rebuilds the shipped MLP, in about ten minutes.",
+        Settings(
+            _MLP, epochs=450, rate=0.001, smoothing=0.02, weight_decay=0.02, augment=1.1, styles=0.15
+        ),
     ),
     "textbook": Preset(
         "The classic derivation: sigmoids, half the squared error and plain gradient descent.",
