@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         workspace.notice.connect(self.banner.show_notice)
         workspace.specimen_offered.connect(self._offer_specimen)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1240, 760)))
+        self.resize((self.screen().availableSize() - QSize(20, 40)).boundedTo(QSize(1320, 820)))
         self.restoreGeometry(QByteArray.fromHex(workspace.recall("geometry").encode()))
         self.draw.board.setFocus()
         QTimer.singleShot(50, self, self.draw.warm_up)
@@ -66,18 +66,18 @@ class MainWindow(QMainWindow):
     def turn_to(self, page: QWidget) -> None:
         self.pages.setCurrentWidget(page)
 
-    def visible_ink(self) -> Ink | None:
-        inks: dict[object, Ink] = {
-            self.draw: self.draw.ink,
-            self.inspect: self.inspect.specimen.canvas.ink,
-        }
-        return inks.get(self.pages.currentWidget())
+    def ink(self) -> Ink:
+        """The ink that the Edit menu works on. From a page that has none, it turns to Draw."""
+        if self.pages.currentWidget() is self.inspect:
+            return self.inspect.specimen.canvas.ink
+        self.turn_to(self.draw)
+        return self.draw.ink
 
     def clear(self) -> None:
         if self.pages.currentWidget() is self.draw:
             self.draw.clear()
-        elif ink := self.visible_ink():
-            ink.clear()
+        elif self.pages.currentWidget() is self.inspect:
+            self.ink().clear()
 
     def set_theme(self, name: str) -> None:
         self.theme_name = name

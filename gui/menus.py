@@ -40,8 +40,8 @@ def build_menus(window: "MainWindow") -> None:
     _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     edit = bar.addMenu("&Edit")
-    _add(edit, "&Undo", lambda: (ink := window.visible_ink()) and ink.undo(), _Keys.Undo)
-    _add(edit, "&Redo", lambda: (ink := window.visible_ink()) and ink.redo(), _Keys.Redo)
+    _add(edit, "&Undo", lambda: window.ink().undo(), _Keys.Undo)
+    _add(edit, "&Redo", lambda: window.ink().redo(), _Keys.Redo)
     _add(edit, "C&lear", window.clear, _Keys.Delete)
     edit.addSeparator()
     _add(edit, "&Copy the answer", draw.answer.copy, _Keys.Copy)

@@ -47,7 +47,7 @@ DARK = Colours(
 )
 
 _SHEET = """
-QPushButton {{ background: {card}; border: 1px solid {line}; border-radius: 6px; padding: 5px 11px }}
+QPushButton {{ background: {card}; border: 1px solid {line}; border-radius: 6px; padding: 5px 9px }}
 QPushButton:hover, QPushButton:checked {{ background: {tint} }}
 QPushButton:focus {{ border-color: {accent} }}
 QPushButton[role=primary] {{ background: {accent}; color: {on_accent}; font-weight: bold }}

@@ -11,10 +11,11 @@ class InkpropError(ValueError):
 @contextmanager
 def blaming(source: object, fault: str, *kinds: type[BaseException]) -> Iterator[None]:
     """Name `source` in whatever goes wrong with it. The errors of `kinds` mean `fault`."""
+    faults: tuple[type[BaseException], ...] = (OSError, *kinds)
     try:
         yield
     except InkpropError as error:
         raise InkpropError(f"{source}: {error}") from error
-    except (OSError, *kinds) as error:
+    except faults as error:
         reason = getattr(error, "strerror", None) or f"{fault} ({error})"
         raise InkpropError(f"{source}: {' '.join(reason.split())}") from error

@@ -14,6 +14,7 @@ from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import button, card, choice, column, described, label, panel, row
 from inkprop.gui.widgets.pickers import DataPicker
+from inkprop.model.arrays import Integers
 from inkprop.model.training.evaluation import Evaluation
 
 _ABOUT = {
@@ -61,9 +62,7 @@ class DataPage(QWidget):
         self.filter.activated.connect(lambda: self._pick(None))
         self.only_mistakes.clicked.connect(lambda: self._pick(None))
         self.confusion.picked.connect(lambda *cell: self._pick(cell))
-        self.thumbnails.clicked.connect(
-            lambda at: self.part.currentText() != Part.OWN and self._inspect(at)
-        )
+        self.thumbnails.clicked.connect(self._clicked)
         self.thumbnails.opened.connect(self._inspect)
         workspace.data.changed.connect(self._load)
         workspace.samples.changed.connect(self._load)
@@ -123,7 +122,8 @@ class DataPage(QWidget):
         self.evaluation, self._answers = evaluation, classes
         if evaluation:
             wrong, name = len(evaluation.mistakes()), self._workspace.models.current.about.name
-            text = f"{name}: {evaluation.accuracy:.2%} right, {wrong:,} wrong of {len(evaluation.samples):,}"
+            count = len(evaluation.samples)
+            text = f"{name}: {evaluation.accuracy:.2%} right, {wrong:,} wrong of {count:,}"
         self.summary.setText(
             text or "There is nothing to score here. Choose test or training samples."
         )
@@ -143,7 +143,8 @@ class DataPage(QWidget):
         if not self.view:
             return
         samples, evaluation = self.view.dataset.test, self.evaluation
-        order, what = np.arange(len(samples)), "samples"
+        order: Integers = np.arange(len(samples))
+        what = "samples"
         if evaluation and self._cell:
             truth, answer = self._cell
             order = evaluation.mistakes() if answer < 0 else evaluation.answered(answer)
@@ -171,6 +172,10 @@ class DataPage(QWidget):
         name = self._name(at) or "none"
         answer = self._answers[self.evaluation.answers[at]] if self.evaluation else name
         return name if answer == name else f"{name}→{answer}", answer != name
+
+    def _clicked(self, at: int) -> None:
+        if self.part.currentText() != Part.OWN:  # there, a click chooses what to relabel or delete
+            self._inspect(at)
 
     def _inspect(self, at: int) -> None:
         assert self.view

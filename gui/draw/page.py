@@ -57,14 +57,10 @@ class DrawPage(QWidget):
         self.board.digit_clicked.connect(self._select)
         self.answer.corrected.connect(self._correct)
         self.round.written.connect(self._keep_round_sample)
-        self.round.completed.connect(
-            lambda: workspace.files.submit(None, bool, lambda _: workspace.teach())
-        )
+        self.round.completed.connect(workspace.teach)
         self.opinions.other.picked.connect(self._read)
         workspace.models.selected.connect(self._read)
-        workspace.models.updated.connect(
-            lambda key: key == self.opinions.other.key and self._read()
-        )
+        workspace.models.updated.connect(self._model_updated)
         workspace.samples.changed.connect(self._update_tools)
         self._update_tools()
         self._show(self.reading)
@@ -142,6 +138,10 @@ class DrawPage(QWidget):
             self.answer.remark.setText("Reading…")
         self._update_tools()
         self._read()
+
+    def _model_updated(self, key: str) -> None:
+        if key == self.opinions.other.key:
+            self._read()
 
     def _ink_changed(self) -> None:
         if self.board.picture:

@@ -55,7 +55,7 @@ class SpecimenPanel(QWidget):
         )
         self.canvas.ink.changed.connect(self._ink_changed)
         self.truth.activated.connect(self._truth_chosen)
-        workspace.data.changed.connect(lambda: self._wants_sample and self.take_sample())
+        workspace.data.changed.connect(self._data_changed)
 
     def offer(self, specimen: Specimen) -> None:
         self._workspace.quick.cancel("specimen")
@@ -83,6 +83,10 @@ class SpecimenPanel(QWidget):
         )
         self.input.display(grey_image(trace.image))
         self.evidence.display(heat_image(trace.evidence, limit_of(trace.evidence)))
+
+    def _data_changed(self) -> None:
+        if self._wants_sample and self._workspace.data.dataset:
+            self.take_sample()
 
     def _ink_changed(self) -> None:
         if strokes := self.canvas.ink.strokes:

@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from inkprop.model.formats import Preparation
 from inkprop.model.nn.optimisers import OPTIMISERS
@@ -41,13 +41,15 @@ def parser() -> argparse.ArgumentParser:
             )
         return sub
 
-    data = {"type": Path, "metavar": "PATH"}
-    file = {"type": Path, "metavar": "FILE"}
+    data: dict[str, Any] = {"type": Path, "metavar": "PATH"}
+    file: dict[str, Any] = {"type": Path, "metavar": "FILE"}
     _training_options(command("train", "train a network", takes_model=False))
     evaluate = command("eval", "score a model on a data set")
     evaluate.add_argument("--data", **data, help="a data set (default: MNIST)")
     read = command("read", "read the digits in pictures or drawings")
-    read.add_argument("files", nargs="+", **file, help="a picture, or .jsonl drawings")
+    read.add_argument(
+        "files", nargs="+", **file, help="a picture, a folder of them, or .jsonl drawings"
+    )
     teach = command("teach", "make a copy of a model that knows your handwriting")
     teach.add_argument("--data", **data, help="labelled samples (default: those from the window)")
     teach.add_argument("--out", **file, help="where to save it (default: your model list)")

@@ -9,7 +9,8 @@ from inkprop.gui.state.model_list import ModelList
 from inkprop.gui.state.sample_list import SampleList
 from inkprop.gui.state.worker import Worker
 from inkprop.model.arrays import Pixels
-from inkprop.model.library import folders
+from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.library import folders, samples
 from inkprop.model.nn.model import Model
 from inkprop.model.training.teaching import labelled, teaching
 
@@ -53,7 +54,11 @@ class Workspace(QObject):
 
     def teach(self) -> None:
         """Add a copy of the current model that has learned the user's samples."""
-        entry, drawings = self.models.current, list(self.samples.drawings.values())
+        # Through the lane that saves samples, so that the very last one is among them.
+        self.files.submit("teach", samples.saved, lambda found: self._teach([*found[0].values()]))
+
+    def _teach(self, drawings: list[Drawing]) -> None:
+        entry = self.models.current
         name = self.models.unused_name("My hand")
 
         def taught() -> Model:

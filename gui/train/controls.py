@@ -52,12 +52,8 @@ class Controls(QFrame):
             )
         )
         self.speed.currentTextChanged.connect(lambda name: trainer.slow_down(_SPEEDS[name]))
-        self.rate.valueChanged.connect(
-            lambda rate: trainer.running and trainer.running.change(rate=rate)
-        )
-        self.frozen.clicked.connect(
-            lambda on: trainer.running and trainer.running.change(frozen=on)
-        )
+        self.rate.valueChanged.connect(lambda rate: trainer.change(rate=rate))
+        self.frozen.clicked.connect(lambda frozen: trainer.change(frozen=frozen))
         trainer.changed.connect(self._update)
         trainer.progressed.connect(self._update)
 

@@ -45,9 +45,8 @@ class ExperimentsPanel(QWidget):
             name: button(experiment.title, partial(self.begin, name), f"inkprop experiment {name}")
             for name, experiment in EXPERIMENTS.items()
         }
-        self.trials = described(
-            QSpinBox(maximum=100, specialValueText="usual"), "Trials", "Usually 10, or 3 on MNIST."
-        )
+        self.trials = described(QSpinBox(maximum=100), "Trials", "Usually 10, or 3 on MNIST.")
+        self.trials.setSpecialValueText("usual")
         self.stop = button("Stop", self.halt)
         self.stop.setEnabled(False)
         self.plot = Plot("Experiment plot", legend_corner=(-10, -10))
@@ -76,9 +75,8 @@ class ExperimentsPanel(QWidget):
         self.plot.name_curves([])
         self.plot.set_axes("Epochs", experiment.measure)
         self.running = thread = ExperimentThread(experiment, trials, self)
-        # A thread that was replaced may still have signals on their way.
-        thread.measured.connect(lambda value: thread is self.running and self._add(value))
-        thread.finished.connect(lambda: thread is self.running and self.halt())
+        thread.measured.connect(partial(self._add, self.results))
+        thread.finished.connect(partial(self._ended, self.results))
         thread.failed.connect(self.problem)
         thread.start()
         self.stop.setEnabled(True)
@@ -91,9 +89,12 @@ class ExperimentsPanel(QWidget):
         self.running = None
         self.stop.setEnabled(False)
 
-    def _add(self, measurement: Measurement) -> None:
-        assert self.results
-        self.results.add(measurement)
+    def _ended(self, results: Results) -> None:
+        if results is self.results:  # a thread that was replaced may still have signals under way
+            self.halt()
+
+    def _add(self, results: Results, measurement: Measurement) -> None:
+        results.add(measurement)
         if not self._timer.isActive():
             self._timer.start()
 

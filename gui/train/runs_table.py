@@ -38,7 +38,7 @@ class RunsTable(QWidget):
     def __init__(self, workspace: Workspace, actions: ModelActions) -> None:
         super().__init__()
         self._workspace, self._models = workspace, workspace.models
-        self._ticks = {key: False for key in workspace.recall("hidden_runs").splitlines()}
+        self._ticks = dict.fromkeys(workspace.recall("hidden_runs").splitlines(), False)
         self._entries: list[Entry] = []
         self.table = table = described(
             QTableWidget(0, len(_COLUMNS)), "Runs", "Tick a run to plot it."

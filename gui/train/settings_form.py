@@ -23,10 +23,12 @@ class SettingsForm(QWidget):
         self.rate = RateBox()
         self.optimiser = choice("Optimiser", OPTIMISERS)
         self.schedule = choice("Schedule", Schedule)
-        self.augment = QDoubleSpinBox(maximum=3, singleStep=0.25, specialValueText="off")
-        self.styles = QDoubleSpinBox(maximum=0.9, singleStep=0.05, specialValueText="off")
-        self.smoothing = QDoubleSpinBox(maximum=0.9, singleStep=0.01, specialValueText="off")
-        self.decay = QDoubleSpinBox(maximum=1, singleStep=0.01, specialValueText="off")
+        self.augment = QDoubleSpinBox(maximum=3, singleStep=0.25)
+        self.styles = QDoubleSpinBox(maximum=0.9, singleStep=0.05)
+        self.smoothing = QDoubleSpinBox(maximum=0.9, singleStep=0.01)
+        self.decay = QDoubleSpinBox(maximum=1, singleStep=0.01)
+        for amount in (self.augment, self.styles, self.smoothing, self.decay):
+            amount.setSpecialValueText("off")
         self.frozen = QCheckBox()
         self.seed = QSpinBox(maximum=2**31 - 1)
         form = QFormLayout()
@@ -42,7 +44,8 @@ class SettingsForm(QWidget):
             (
                 "Optimiser",
                 self.optimiser,
-                "sgd steps straight downhill, momentum keeps its direction, and adam also scales each weight's step.",
+                "sgd steps straight downhill, momentum keeps its direction, "
+                "and adam also scales each weight's step.",
             ),
             (
                 "Schedule",
@@ -53,7 +56,7 @@ class SettingsForm(QWidget):
             (
                 "Generated styles",
                 self.styles,
-                "The share of samples that are generated, in forms that MNIST lacks. For digits only.",
+                "The share of samples that are generated digits, in forms that MNIST lacks.",
             ),
             ("Label smoothing", self.smoothing, "Asks for a little less than full confidence."),
             ("Weight decay", self.decay, "Shrinks the weights a little at each step."),

@@ -58,6 +58,11 @@ class Trainer(QObject):
         if self.running:
             self.running.slow_down(seconds_per_step)
 
+    def change(self, **changes: object) -> None:
+        """Takes the arguments of `Run.change`."""
+        if self.running:
+            self.running.change(**changes)
+
     def stop(self) -> None:
         if self.running:
             self.running.stop()

@@ -24,7 +24,7 @@ class Bars(QWidget):
 
     def display(self, classes: Sequence[str], chances: Floats | None, hint: str = "") -> None:
         self.classes, self.probabilities, self._hint = classes, chances, hint
-        best = "" if chances is None else f"{classes[chances.argmax()]}, {chances.max():.0%}"
+        best = "" if chances is None else f"{classes[int(chances.argmax())]}, {chances.max():.0%}"
         self.setAccessibleDescription(best)
         self.update()
 

@@ -9,7 +9,8 @@ class RateBox(QDoubleSpinBox):
     """Its arrows double and halve, and it takes 1e-3 or 0,001 as well as 0.001."""
 
     def __init__(self) -> None:
-        super().__init__(decimals=9, minimum=1e-9, maximum=1e6, keyboardTracking=False)
+        super().__init__(decimals=9, minimum=1e-9, maximum=1e6)
+        self.setKeyboardTracking(False)
         self.setLocale(QLocale.c())
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.000001") + 30)
 
@@ -25,7 +26,7 @@ class RateBox(QDoubleSpinBox):
         except ValueError:
             return self.value()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         fine = self.minimum() <= self.valueFromText(text) <= self.maximum()
         return (
             QValidator.State.Acceptable if fine else QValidator.State.Intermediate,

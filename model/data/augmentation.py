@@ -58,5 +58,5 @@ def _look_up(images: Pixels, x: Floats, y: Floats) -> Floats:
     y -= top
     a += (b - a) * x
     c += (d - c) * x
-    a += (c - a) * y
-    return a
+    values: Floats = a + (c - a) * y
+    return values

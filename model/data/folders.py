@@ -27,7 +27,7 @@ def read_folder(folder: Path) -> list[Part]:
         drawings = [path for path in visible(folder) if path.suffix.lower() == ".jsonl"]
         if not drawings:
             raise InkpropError(
-                "it holds no IDX files, no .jsonl drawings, and no folder of pictures for each class"
+                "it holds no IDX files, no .jsonl drawings and no folder of pictures for each class"
             )
     return [strokes_file.read_labelled(drawings)]
 

@@ -14,7 +14,7 @@ def frame(boxes: Floats) -> Pixels:
     padded = np.zeros((len(boxes), BOX + 2 * CENTRE, BOX + 2 * CENTRE), np.uint8)
     padded[:, CENTRE:-CENTRE, CENTRE:-CENTRE] = boxes * 255 + 0.5
     row, column = np.minimum(np.rint(_centres(boxes)).astype(int), BOX)
-    views = sliding_window_view(padded, (SIDE, SIDE), axis=(1, 2))  # type: ignore[call-overload]
+    views = sliding_window_view(padded, (SIDE, SIDE), axis=(1, 2))
     framed: Pixels = views[np.arange(len(boxes)), row, column]
     return framed
 

@@ -1,5 +1,7 @@
 """Tells ink from paper, whatever their shades and the light."""
 
+from typing import Any
+
 import numpy as np
 from PIL import Image
 from scipy import ndimage
@@ -84,7 +86,8 @@ def _off_paper(ink: Floats, light: Floats, width: int) -> Mask:
     desk = ndimage.binary_dilation(np.isin(patches, rim[rim > 0]), NEIGHBOURS)
     if min(rows, columns) < 6 or not desk.any():
         return dark
-    return dark | (np.asarray(Image.fromarray(desk).resize(ink.shape[::-1])) & (light < 0.8))
+    off: Mask = dark | (np.asarray(Image.fromarray(desk).resize(ink.shape[::-1])) & (light < 0.8))
+    return off
 
 
 def _only(ink: Floats, weak: Mask, strong: Mask, least: float) -> Floats:
@@ -111,7 +114,7 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     window = min(shade.shape) // 3 + 3
     darker = np.minimum(np.asarray(usual) - shade, _closed(shade, window) - shade).clip(0)
     lighter = np.minimum(shade - np.asarray(usual), _closed(-shade, window) + shade).clip(0)
-    sharp = np.square(ndimage.morphological_gradient(shade, 3))
+    sharp = np.square(ndimage.morphological_gradient(shade, (3, 3)))
     return bool(np.vdot(lighter**2, sharp) > np.vdot(darker**2, sharp))
 
 
@@ -129,6 +132,6 @@ def _pen_width(grey: Pixels) -> int:
     return windows[int(np.argmax(wiped >= 0.6 * wiped.max()))] * factor
 
 
-def _closed(shade: Floats | Pixels, window: int) -> Floats:
-    closed: Floats = ndimage.grey_closing(shade, size=(window | 1, window | 1))  # type: ignore[assignment]
+def _closed(shade: Any, window: int) -> Floats:
+    closed: Floats = ndimage.grey_closing(shade, size=(window | 1, window | 1))
     return closed

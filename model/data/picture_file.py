@@ -34,9 +34,14 @@ def suffixes() -> frozenset[str]:
 
 
 def open_picture(file: Path | IO[bytes], pixels: int = WORKING_PIXELS) -> Picture:
-    with blaming(file if isinstance(file, Path) else "the picture", "damaged or cut off", *_DAMAGE):
+    name = file if isinstance(file, Path) else "the picture"
+    with (
+        blaming(name, "damaged or cut off", *_DAMAGE),
+        # Given a path, Pillow maps the file into memory, and then garbles a rotated TIFF.
+        file.open("rb") if isinstance(file, Path) else file as stream,
+    ):
         try:
-            image = Image.open(file, formats=_FORMATS)
+            image = Image.open(stream, formats=_FORMATS)
         except UnidentifiedImageError:
             raise InkpropError(f"not a picture in one of {', '.join(_FORMATS)}") from None
         except Image.DecompressionBombError:

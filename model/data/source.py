@@ -1,5 +1,6 @@
 """What a data set's files hold, before anything is prepared for a network."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,9 @@ Strokes: TypeAlias = Sequence[Floats]
 """A drawing. Each stroke is (points, 2): x rightward and y downward, in any unit."""
 
 
+_DECIMAL = re.compile(r"-?\d{1,15}[.,]\d*([eE][-+]?\d\d?)?")
+
+
 class Part(NamedTuple):
     """The training or the test part: ready-made images, picture files or drawings."""
 
@@ -24,8 +28,9 @@ class Part(NamedTuple):
 def class_name(label: Any) -> str:
     """One spelling for each class: 7, 7.0 and " 7" are the same, as are both ways to write é."""
     name = unicodedata.normalize("NFC", str(label)).strip()
-    whole, point, fraction = name.replace(",", ".").partition(".")
-    return whole if point and whole.lstrip("-").isdecimal() and not fraction.strip("0") else name
+    if _DECIMAL.fullmatch(name) and (value := float(name.replace(",", "."))).is_integer():
+        return str(int(value))
+    return name
 
 
 def as_pixels(values: Any) -> Pixels:

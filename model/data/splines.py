@@ -73,7 +73,8 @@ def _spline(form: str) -> tuple[Floats, Floats, Mask]:
         """How the curve's direction at a knot differs from the chord's."""
         before, after = np.maximum(knot - 1, 0), np.minimum(knot + 1, len(knots) - 1)
         scale = span[a] / (along[after] - along[before])
-        return ((take[after] - take[before]) * scale[:, None] - chord) * ~sharp[knot, None]
+        direction: Floats = (take[after] - take[before]) * scale[:, None]
+        return np.where(sharp[knot, None], 0, direction - chord)
 
     straight = take[a] + t * chord
     curve = t * (1 - t) * ((1 - t) * bend(a) - t * bend(b))

@@ -129,7 +129,7 @@ def _update(trace: Trace, classes: tuple[str, ...], rate: float) -> Step:
     ]
     working = Working(
         "W ← W − η·ΔW",
-        f"W ← {W} − {rate:g}×({dW}) = {moved}, and so for all {after.network.parameters.size:,}\n"
+        f"W ← {W} − {rate:g}×({dW}) = {moved}, likewise all {after.network.parameters.size:,}\n"
         f"loss {number(trace.loss)} → {number(after.loss)};   {',  '.join(shifts)}",
         "In a copy of the model, every weight takes a small step against its gradient"
         + (

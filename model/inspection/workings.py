@@ -4,7 +4,7 @@ Nothing is worked out again here: every result is read from the trace, and the t
 are the layer's own inputs and weights.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def forward(trace: Trace, index: int, unit: int) -> Working:
             return Working(
                 "y[f,i,j] = Σ W[f,c,u,v]·x[c,i+u,j+v] + b[f]",
                 f"{name} = {_sum(layer.params['W'][f], window, layer.params['b'][f])} = {y}",
-                "Each filter slides over the image, and responds where the ink matches its weights.",
+                "Each filter slides over the image, and responds where the ink matches it.",
             )
         case MaxPooling():
             rivals = ", ".join(map(number, x[_tile(at, layer.size)].flat[:16]))
@@ -94,7 +94,7 @@ def backward(trace: Trace, index: int, unit: int) -> Working:
             return Working(
                 "δx[i] = Σᵤ W[u,i]·δy[u]",
                 f"{name} = {_sum(layer.params['W'][:, at[0]], dy)} = {dx}",
-                "Each input is blamed for the error of every unit it fed, by the weight between them.",
+                "Each input shares the blame for every unit that it fed, by the weight between.",
             )
         case Convolution():
             (c, i, j), k = at, layer.size
@@ -116,7 +116,8 @@ def backward(trace: Trace, index: int, unit: int) -> Working:
         case ReLU():
             return Working(
                 "δx = δy where x > 0, and 0 elsewhere",
-                f"x{_index(at)} = {number(x[at])}, so {name} = {_factor(dy[at])}×{int(x[at] > 0)} = {dx}",
+                f"x{_index(at)} = {number(x[at])}, "
+                f"so {name} = {_factor(dy[at])}×{int(x[at] > 0)} = {dx}",
                 "A unit that was off changed nothing, so it gets no blame.",
             )
         case Sigmoid():
@@ -169,12 +170,12 @@ def weights_name(trace: Trace, index: int) -> str:
     return next(iter(trace.network.layers[index].params), "")
 
 
-def number(value: float | Floats) -> str:
+def number(value: SupportsFloat) -> str:
     return f"{float(value) + 0:.4g}".replace("-", "−")
 
 
-def _factor(value: float | Floats) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
+def _factor(value: SupportsFloat) -> str:
+    return f"({number(value)})" if float(value) < 0 else number(value)
 
 
 def _sum(a: Floats, b: Floats, bias: Floats | None = None) -> str:

@@ -27,4 +27,5 @@ class Sigmoid(Layer):
 
     def backward(self, dy: Floats) -> Floats:
         """dx = dy · y · (1 − y)"""
-        return dy * self.y * (1 - self.y)
+        dx: Floats = dy * self.y * (1 - self.y)
+        return dx

@@ -68,7 +68,7 @@ class BatchNormalisation(Layer):
 
     def backward(self, dy: Floats) -> Floats:
         """dx = γ/σ · (dy − (dβ + x̂·dγ) / count). The inner term is x's effect on μ and σ."""
-        dx = dy.reshape(self.grouping)
+        dx: Floats = dy.reshape(self.grouping)
         if self.training:
             dx = dx - self.centred * (self.grads["gamma"] / self.sigma / self.count)[:, None]
             dx -= (self.grads["beta"] / self.count)[:, None]

@@ -1,6 +1,6 @@
 """Where a line might be divided into digits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -12,15 +12,17 @@ from inkprop.model.reading.marks import Mark, box_of
 Piece: TypeAlias = list[Mark]
 """Ink that stays together. A digit is one piece, or several neighbours."""
 
-_WIDE = 0.9  # of the writing's height; a mark this wide may be several digits
-_NARROWEST = 0.22
+_WIDE = 0.8  # of the writing's height; a mark this wide may be several digits
+_APART = 0.14  # the least distance between two cuts
 _SLANTS = (0.0, 0.2, -0.15, 0.4)
-_MOST_CUTS = 40
+_MOST_CUTS = 60
 
 
-def pieces_of(line: Sequence[Mark], height: float) -> list[Piece]:
-    """The line's ink from left to right, with wide marks cut where they are thinnest."""
-    pieces = [piece for mark in line for piece in _cut(mark, height)]
+def pieces_of(line: Sequence[Mark], height: float, is_clear: Callable[[Mark], bool]) -> list[Piece]:
+    """The line's ink from left to right. Wide marks are cut, unless they are clearly one digit."""
+    pieces = []
+    for mark in line:
+        pieces += _cut(mark) if _is_wide(mark, height) and not is_clear(mark) else [[mark]]
     pieces.sort(key=lambda piece: _place(piece, height))
     # Someone who sketches a digit in many strokes would otherwise offer endless choices.
     joined: list[Piece] = []
@@ -38,36 +40,42 @@ def _place(piece: Piece, height: float) -> float:
     return box.left + min(box.width / 2, 0.1 * height) if box.height < 0.3 * height else box.x
 
 
-def _cut(mark: Mark, height: float) -> list[Piece]:
+def _is_wide(mark: Mark, height: float) -> bool:
     box = mark.box
-    if box.width < _WIDE * min(height, 1.2 * box.height) or box.height < 0.55 * height:
-        return [[mark]]
-    if mark.darkness is None and mark.amount < 1.5 * box.width:  # a dash, not joined-up digits
-        return [[mark]]
-    x, y = (mark.outline if mark.darkness is None else mark.points).T
-    options = [_valleys((x + slant * (y - box.y)) / box.height) for slant in _SLANTS]
-    best = int(
-        np.argmin([ink + 0.1 * abs(s) for (_, ink), s in zip(options, _SLANTS, strict=True)])
-    )
-    cuts, across = options[best][0], (x + _SLANTS[best] * (y - box.y)) / box.height
-    if not cuts:
-        return [[mark]]
+    is_dash = mark.darkness is None and mark.amount < 1.5 * box.width
+    wide = box.width > _WIDE * min(height, 1.2 * box.height)
+    return wide and box.height > 0.55 * height and not is_dash
+
+
+def _cut(mark: Mark) -> list[Piece]:
+    """Straight cuts, at the slant that finds the narrowest waists."""
+    x, y = ((mark.outline if mark.darkness is None else mark.points) / mark.box.height).T
+    options = []
+    for slant in _SLANTS:
+        across = x + slant * (y - y.mean())
+        cuts, thickness = _waists(across, y)
+        options.append((thickness + 0.2 * abs(slant), cuts, across))
+    _, cuts, across = min(options, key=lambda option: option[0])
     bounds = pairwise([-np.inf, *cuts, np.inf])
     pieces = (mark.part((across >= start) & (across < stop)) for start, stop in bounds)
-    return [piece for piece in pieces if piece]
+    return [piece for piece in pieces if piece] if cuts else [[mark]]
 
 
-def _valleys(across: Floats) -> tuple[list[float], float]:
-    """Places with little ink above and below them, and their mean ink beside the usual."""
-    low, width = across.min(), np.ptp(across)
-    bins = int(np.clip(width * 24, 3, 1000))
+def _waists(across: Floats, y: Floats) -> tuple[list[float], float]:
+    """Places where the ink is short from top to bottom, and how thick the best of them are."""
+    low, width = float(across.min()), float(np.ptp(across))
+    bins = int(np.clip(width * 25, 3, 1000))
     places = low + (np.arange(bins) + 0.5) * width / bins
-    ink = np.convolve(np.histogram(across, bins)[0], [1, 2, 1], "same") * bins / len(across) / 4
-    open_ = (places > low + 0.1) & (places < low + width - 0.1)
-    cuts, inks = [], []
-    while open_.any() and len(cuts) < min(_MOST_CUTS, 3 * width):
-        thinnest = int(np.where(open_, ink, np.inf).argmin())
-        cuts.append(float(places[thinnest]))
-        inks.append(ink[thinnest])
-        open_ &= np.abs(places - places[thinnest]) > _NARROWEST
-    return sorted(cuts), float(np.mean(inks)) if inks else np.inf
+    column = np.minimum((across - low) / (width + 1e-9) * bins, bins - 1).astype(int)
+    top, bottom = np.full(bins, y.max()), np.full(bins, y.min())
+    np.minimum.at(top, column, y)
+    np.maximum.at(bottom, column, y)
+    ink = np.bincount(column, minlength=bins) * bins / len(y)
+    thickness = (bottom - top).clip(0) + 0.2 * ink
+    free = (places > low + 0.1) & (places < low + width - 0.1)
+    chosen: list[int] = []
+    while free.any() and len(chosen) < _MOST_CUTS:
+        chosen.append(int(np.where(free, thickness, np.inf).argmin()))
+        free &= np.abs(places - places[chosen[-1]]) > _APART
+    best = thickness[chosen[: 1 + int(width)]].mean() if chosen else np.inf
+    return sorted(places[chosen].tolist()), float(best)

@@ -63,7 +63,8 @@ class Reader:
 
     def reconsider(self, answer: Answer, drawn: bool) -> Floats:
         """This model's probabilities (digits, classes) for what another model found."""
-        keys = [(DRAWING if drawn else BATCH, (hash(d.image.tobytes()),)) for d in answer.digits]
+        mode = DRAWING if drawn else BATCH
+        keys: list[_Key] = [(mode, (hash(digit.image.tobytes()),)) for digit in answer.digits]
         seen = self._recall(keys, lambda new: np.array([answer.digits[k].image for k in new]))
         return np.array([belief for _, belief in seen])
 

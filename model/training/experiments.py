@@ -154,8 +154,9 @@ EXPERIMENTS = {
         "many and beats both, because each filter is used at every place in the image.",
         "Validation accuracy",
         {
-            name: preset(source, epochs=1)
-            for name, source in dict(textbook="textbook", mlp="mlp-quick", cnn="cnn-quick").items()
+            "textbook": preset("textbook", epochs=1),
+            "mlp": preset("mlp-quick", epochs=1),
+            "cnn": preset("cnn-quick", epochs=1),
         },
         tuple(step / 20 for step in range(21)),
         3,

@@ -68,7 +68,13 @@ PRESETS = {
     "mlp-best": Preset(
         "Rebuilds the shipped MLP, in about ten minutes.",
         Settings(
-            _MLP, epochs=450, rate=0.001, smoothing=0.02, weight_decay=0.02, augment=1.1, styles=0.15
+            _MLP,
+            epochs=450,
+            rate=0.001,
+            smoothing=0.02,
+            weight_decay=0.02,
+            augment=1.1,
+            styles=0.15,
         ),
     ),
     "textbook": Preset(

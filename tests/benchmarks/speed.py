@@ -111,8 +111,9 @@ def feed():
     """The share of a run that goes into distorting and generating samples."""
     for name in ("cnn", "mlp", "cnn-best", "mlp-best"):
         run = Run(preset(name, epochs=1), replace(mnist(), test=mnist().test[:0]))
-        prepare, batches = [timed(sum, map(len, islice(run.feed.batches(), run.history.steps))) for _ in range(2)][1]
-        print(f"{prepare / timed(run.finish)[0]:.0%} of {name}, for {batches:,} samples")
+        for _ in range(2):  # the first pass works out the splines, once for the process
+            seconds, _ = timed(sum, map(len, islice(run.feed.batches(), run.history.steps)))
+        print(f"Preparing samples: {seconds / timed(run.finish)[0]:.0%} of {name}")
 
 
 def scale():

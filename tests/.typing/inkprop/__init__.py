@@ -1,0 +1,1 @@
+../../../gui/launcher/__init__.py

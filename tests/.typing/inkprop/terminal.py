@@ -1,0 +1,1 @@
+../../../gui/launcher/terminal.py

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+from scipy import ndimage
+
+from inkprop.model import limits
+from inkprop.model.data.picture_file import Picture, open_picture
+from inkprop.model.errors import InkpropError
+
+from inks import ink_on, picture_of, write
+
+TEXT = "20458\n73619"
+Y, X = np.indices((520, 760))
+INK = ink_on((760, 520), write(TEXT, 150, 130, 0.8), width=4)
+GRAIN = np.random.default_rng(0).normal(size=X.shape)
+PAPERS = {
+    "plain": np.ones(X.shape),
+    "shadow": 1 - 0.5 * ndimage.gaussian_filter(1.0 * (abs(X - 300 - Y / 3) < 110), 8),
+    "ruled": 1 - 0.45 * (((Y + X // 30) % 64 < 2) | (abs(X - 90) < 1)),
+    "squared": 1 - 0.25 * ((Y % 36 < 2) | (X % 36 < 2)),
+    "desk": np.where(
+        (X < 60 + Y / 15) | (Y > 470), 0.25 + ndimage.gaussian_filter(GRAIN, (1, 9)) / 2, 1
+    ),
+}
+
+
+def photo(shade):
+    return Picture(
+        (ndimage.gaussian_filter(shade, 0.7) * 215 + 2 * GRAIN).clip(0, 255).astype(np.uint8)
+    )
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_any_paper(reader, paper):
+    assert reader.read_picture(photo(PAPERS[paper] * (1 - 0.75 * INK))).text == TEXT
+    assert reader.read_picture(photo(PAPERS[paper])).text == ""
+
+
+@pytest.mark.parametrize(
+    "shade",
+    [
+        1 - 0.17 * INK,
+        0.15 + 0.8 * INK,
+        ndimage.rotate(1 - 0.8 * INK, 12, reshape=False, order=1, cval=1),
+    ],
+    ids=["faint pencil", "chalk", "slanting"],
+)
+def test_any_ink(reader, shade):
+    assert reader.read_picture(photo(shade)).text == TEXT
+
+
+def test_touching_digits_are_cut_apart(reader):
+    assert (
+        reader.read_picture(photo(1 - 0.8 * ink_on((760, 520), write("3058", 99, 99, gap=2)))).text
+        == "3058"
+    )
+
+
+@pytest.mark.parametrize("digit", "0147")
+def test_a_closely_cropped_digit_is_not_taken_for_a_ruling_or_a_desk(reader, digit):
+    ink = Image.fromarray((255 * ink_on((400, 400), write(digit, 50, 50, 2), 16)).astype(np.uint8))
+    assert (
+        reader.read_picture(
+            Picture(255 - np.asarray(ImageOps.expand(ink.crop(ink.getbbox()), 4 * (digit == "1"))))
+        ).text
+        == digit
+    )
+
+
+@pytest.mark.parametrize("side", [16, 28, 60, 100])
+def test_small_pictures(reader, side):
+    small = picture_of("5", (170, 170)).resize((side, side), Image.Resampling.BOX)
+    assert reader.read_picture(Picture(np.asarray(small))).text == "5"
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 500), (500, 2), (28, 28), (70, 3)])
+def test_blank_pictures_of_any_shape(reader, shape):
+    assert reader.read_picture(Picture(np.full(shape, 200, np.uint8))).text == ""
+
+
+def behind(colour, picture):
+    clear = Image.new("RGBA", picture.size, colour)
+    clear.putalpha(ImageOps.invert(picture).point(lambda alpha: min(255, alpha * 2)))
+    return clear
+
+
+FORMS = {
+    "a.png": lambda picture: behind("black", picture),
+    "b.png": lambda picture: behind("white", picture),
+    "c.png": lambda picture: Image.fromarray(np.asarray(picture).astype(np.uint16) * 257),
+    "d.gif": lambda picture: ImageOps.colorize(picture, "navy", "khaki").quantize(16),
+    "e.jpg": lambda picture: picture.convert("CMYK"),
+    "f.tif": lambda picture: picture.point(lambda shade: 255 * (shade > 128)).convert("1"),
+    "g.png": lambda picture: ImageOps.expand(picture.convert("RGBA"), 60, (0, 0, 0, 0)),
+    "h.tif": lambda picture: Image.fromarray(np.asarray(picture).astype(np.uint16) * 16),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_pictures_as_people_save_them(reader, name, tmp_path):
+    FORMS[name](picture_of("362")).save(tmp_path / name)
+    assert reader.read_picture(tmp_path / name).text == "362"
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp"])
+def test_a_large_rotated_photo_has_boxes_in_its_own_upright_pixels(reader, tmp_path, suffix):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    large = picture_of("72").resize((2520, 1200)).rotate(90, expand=True)
+    large.save(tmp_path / f"p.{suffix}", exif=exif)
+    answer = reader.read_picture(tmp_path / f"p.{suffix}")
+    assert answer.text == "72"
+    np.testing.assert_allclose(answer.digits[0].box, (240, 285, 630, 905), atol=25)
+
+
+def test_bad_pictures(tmp_path, monkeypatch):
+    picture_of("1").save(path := tmp_path / "p.png")
+    whole = path.read_bytes()
+    for content, message in ((b"", "not a picture"), (whole[:300], "cut off")):
+        path.write_bytes(content)
+        with pytest.raises(InkpropError, match=f"p.png: .*{message}"):
+            open_picture(path)
+    path.write_bytes(whole)
+    monkeypatch.setattr(limits, "PICTURE_PIXELS", 1000)
+    with pytest.raises(InkpropError, match="over the limit"):
+        open_picture(path)

@@ -1,0 +1,45 @@
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_model_and_the_commands_load_no_qt():
+    script = """
+import importlib, pkgutil, sys
+import inkprop.commands, inkprop.model
+for package in (inkprop.model, inkprop.commands):
+    for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+        importlib.import_module(module.name)
+print(sorted({"PySide6", "pyqtgraph", "inkprop.model.reading.reader"} & sys.modules.keys()))
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.strip() == "['inkprop.model.reading.reader']"
+
+
+def test_every_package_is_listed_for_installation():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    found = {
+        ".".join(["inkprop", *path.parent.relative_to(ROOT).parts]).replace(".gui.launcher", "")
+        for folder in ("gui", "model")
+        for path in (ROOT / folder).rglob("__init__.py")
+    }
+    assert found <= set(project["tool"]["setuptools"]["packages"])
+
+
+def test_the_python_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    *_, accuracy, text = capsys.readouterr().out.splitlines()
+    assert float(accuracy) > 0.985
+    assert text == "71"
+
+
+def test_the_docs_link_to_files_that_exist():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
