@@ -52,7 +52,7 @@ def build_menus(window: "MainWindow") -> None:
         turn = partial(window.pages.setCurrentIndex, index)
         _add(view, window.pages.tabText(index), turn, f"Ctrl+{index + 1}")
     view.addSeparator()
-    themes, group = view.addMenu("&Theme"), QActionGroup(window)
+    themes, group = view.addMenu("The&me"), QActionGroup(window)
     for name in theme.CHOICES:
         action = group.addAction(_add(themes, name, partial(window.set_theme, name)))
         action.setCheckable(True)

@@ -18,6 +18,12 @@ STYLES = {
 }
 
 
+_LOG_TICKS = [
+    (np.log10(value), f"{value:g}")  # pyqtgraph's own labels crowd into each other
+    for value in np.outer(10.0 ** np.arange(-4, 4), (1, 2, 5)).flat
+]
+
+
 class Plot(QWidget):
     pointed = Signal(float)  # the x under the pointer
 
@@ -48,6 +54,7 @@ class Plot(QWidget):
         if (x, y) != self._titles or log != self.item.getAxis("left").logMode:
             self._titles = x, y
             self.item.setLogMode(y=log)
+            self.item.getAxis("left").setTicks([_LOG_TICKS] if log else None)
             self.item.enableAutoRange()
             self._recolour()
 

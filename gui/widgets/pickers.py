@@ -21,6 +21,7 @@ class ModelPicker(QWidget):
     def __init__(self, models: ModelList, name: str, letters: int, fallback: str = "") -> None:
         super().__init__()
         self._models, self._fallback = models, fallback
+        self._brief = letters < 16
         self.box = choice(name, tip=name, letters=letters)
         self.setLayout(row(self.box))
         self.box.activated.connect(self._activated)
@@ -37,7 +38,7 @@ class ModelPicker(QWidget):
         before = self.key
         self.box.clear()
         for entry in self._models.entries.values():
-            self.box.addItem(entry.title, entry.key)
+            self.box.addItem(entry.about.name if self._brief else entry.title, entry.key)
         self.box.view().setMinimumWidth(min(500, self.box.view().sizeHintForColumn(0) + 30))
         if not self._fallback:
             self._follow()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from typing import TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ Row: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
 _NARROWEST = 16  # cells; above the data, a row with fewer is a title
 _LONGEST_LINE = 20_000_000
 _LABELS = {"label", "labels", "class", "digit", "target", "y", "category", "character"}
+_MISSING = re.compile(r"nan|n/?a|null|none|-?inf|#[\w/]+[!?]?", re.IGNORECASE)
 _ROW_NAMES = {"", "id", "index", "imageid", "image_id", "unnamed: 0"}
 
 
@@ -36,10 +38,9 @@ def read_csv(path: Path) -> Part:
         if not first:
             raise InkpropError("it has no rows of pixels")
         width = len(header or first[0][1])
-        skipped = _row_names(header)
-        label = _label_column(header, first, width, skipped)
-        columns = [column for column in range(width) if column != label and column not in skipped]
+        label, columns = _layout(header, first, width)
         side = math.isqrt(len(columns))
+        numbered = mode(len(cells) > label and _number(cells[label]) >= 0 for _, cells in first)
         images, labels = bytearray(), []
         for number, cells in chain(first, rows):
             if cells == header:
@@ -48,8 +49,8 @@ def read_csv(path: Path) -> Part:
                 if len(cells) != width:
                     raise InkpropError(f"it has {len(cells)} values, where {width} were expected")
                 labels.append(class_name(cells[label]))
-                if not labels[-1]:
-                    raise InkpropError("its label is empty")
+                if not labels[-1] or (numbered and _MISSING.fullmatch(labels[-1])):
+                    raise InkpropError(f"its label is {labels[-1] or 'empty'}, which is no class")
                 images += _pixels(cells, columns)
             limits.require(len(labels), limits.SAMPLES, "rows")
         return Part(as_pixels(np.frombuffer(images, np.float16).reshape(-1, side, side)), labels)
@@ -77,27 +78,37 @@ def _is_header(cells: list[str]) -> bool:
     return bool(np.isnan(middle).mean() > 0.5 or (np.diff(middle) == 1).all())
 
 
-def _row_names(header: list[str] | None) -> list[int]:
-    """The column that only numbers the rows, as pandas writes one."""
-    return [0] if header and header[0].strip().lower() in _ROW_NAMES else []
-
-
-def _label_column(header: list[str] | None, rows: list[Row], width: int, skipped: list[int]) -> int:
-    count = width - len(skipped)
-    if math.isqrt(count - 1) ** 2 != count - 1:
-        if math.isqrt(count) ** 2 == count:
-            raise InkpropError(f"row {rows[0][0]}: it has {count} pixels, but no label column")
+def _layout(header: list[str] | None, rows: list[Row], width: int) -> tuple[int, list[int]]:
+    """The label's column, and the pixels' columns in reading order."""
+    names = [name.strip().lower() for name in header or [""] * width]
+    # pixel7 and pixel12 are of a kind. Other columns, such as an id or a note, are left out.
+    kinds = [re.sub(r"\d+", "0", name) for name in names]
+    usual = mode(kinds)
+    pixels = [column for column, kind in enumerate(kinds) if kind == usual]
+    if len(pixels) < _NARROWEST:  # names with no pattern, such as A, B, C
+        pixels = [column for column, name in enumerate(names) if name not in _LABELS | _ROW_NAMES]
+    others = [c for c in sorted({*range(width)} - {*pixels}) if names[c] not in _ROW_NAMES]
+    named = [column for column in others if names[column] in _LABELS] or others
+    if _is_square(len(pixels)) and len(named) == 1:
+        label = named[0]
+    elif _is_square(len(pixels) - 1) and not named:
+        pixels.remove(label := _odd_end(rows, width, pixels[0], pixels[-1]))
+    elif _is_square(len(pixels)):
+        fault = "several columns could be the label" if named else "no label column"
+        raise InkpropError(f"it has {len(pixels)} pixels, but {fault}; call one “label”")
+    else:
         raise InkpropError(
-            f"row {rows[0][0]}: {count} columns are not a label and a square image, such as 1 + 784"
+            f"row {rows[0][0]}: {width} columns are not a label and a square image, as 1 + 784 are"
         )
-    first, last = len(skipped), width - 1
-    if header:
-        names = [name.strip().lower() for name in header]
-        if len(named := [column for column, name in enumerate(names) if name in _LABELS]) == 1:
-            return named[0]
-        kinds = [re.sub(r"\d+", "0", name) for name in names]  # pixel7 and pixel12 are of a kind
-        if len(odd := [end for end in (first, last) if kinds[end] != kinds[width // 2]]) == 1:
-            return odd[0]
+    return label, sorted(pixels, key=lambda c: list(map(int, re.findall(r"\d{1,9}", names[c]))))
+
+
+def _is_square(count: int) -> bool:
+    return count > 0 and math.isqrt(count) ** 2 == count
+
+
+def _odd_end(rows: list[Row], width: int, first: int, last: int) -> int:
+    """With no name to go by: the end column that looks less like a pixel."""
     whole = [cells for _, cells in rows if len(cells) == width]
 
     def unlike_a_pixel(column: int, neighbour: int) -> float:

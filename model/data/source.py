@@ -15,7 +15,7 @@ Strokes: TypeAlias = Sequence[Floats]
 """A drawing. Each stroke is (points, 2): x rightward and y downward, in any unit."""
 
 
-_DECIMAL = re.compile(r"-?\d{1,15}[.,]\d*([eE][-+]?\d\d?)?")
+_DECIMAL = re.compile(r"-?\d{1,15}([.,]\d*([eE][-+]?\d\d?)?|[eE][-+]\d\d)")
 
 
 class Part(NamedTuple):
@@ -30,7 +30,7 @@ def class_name(label: Any) -> str:
     name = unicodedata.normalize("NFC", str(label)).strip()
     if _DECIMAL.fullmatch(name) and (value := float(name.replace(",", "."))).is_integer():
         return str(int(value))
-    return name
+    return unicodedata.normalize("NFKC", name) if name.isdecimal() else name  # ７ is 7
 
 
 def as_pixels(values: Any) -> Pixels:

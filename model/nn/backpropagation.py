@@ -18,7 +18,7 @@ class Share(NamedTuple):
     batch_size: int
     first: int  # the first layer that learns
     smoothing: float = 0.0
-    seed: tuple[int, ...] = ()
+    mode: Mode = Mode(training=True)
 
 
 class Outcome(NamedTuple):
@@ -32,7 +32,7 @@ def backpropagate(network: Network, share: Share) -> Outcome:
     """Fill `network.gradients` with this share's part of the batch's mean gradient."""
     t = targets(share.labels, network.classes, share.smoothing)
     x = network.input_for(share.images)
-    z = network.forward(x, Mode(training=True, seed=share.seed), share.first)
+    z = network.forward(x, share.mode, share.first)
     dz = network.loss.backward(z, t) / share.batch_size
     network.backward(dz, share.first)
     right = np.count_nonzero(z.argmax(axis=0) == share.labels)

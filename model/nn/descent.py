@@ -1,5 +1,7 @@
 """One step of gradient descent, shared between the cores."""
 
+from itertools import count
+
 import numpy as np
 
 from inkprop.model import cores
@@ -8,11 +10,12 @@ from inkprop.model.nn.assistant import Assistant
 from inkprop.model.nn.backpropagation import Outcome, Share, backpropagate
 from inkprop.model.nn.convolution import Convolution
 from inkprop.model.nn.dense import Dense
+from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimisers import Optimiser
 
 # With less to do than this, handing work to another core costs more than it saves.
-_FEWEST_SAMPLES = 16
+_FEWEST_SAMPLES = 32
 _FEWEST_BYTES = 2_500_000
 _FEWEST_PARAMETERS = 100_000
 
@@ -56,9 +59,10 @@ class Descent:
         """Learn from one batch. `number` counts the steps before this one."""
         size = len(images)
         fewest = max(_FEWEST_SAMPLES, _FEWEST_BYTES // self.network.bytes_per_sample)
+        modes = (Mode(training=True, step=number, seed=seed, share=k) for k in count())
         own, *others = (
-            Share(images[part], labels[part], size, self._first, self.smoothing, (seed, number, k))
-            for k, part in enumerate(cores.split(size, fewest if self._convolves else size))
+            Share(images[part], labels[part], size, self._first, self.smoothing, next(modes))
+            for part in cores.split(size, fewest if self._convolves else size)
         )
         while len(self._assistants) < len(others):
             self._assistants.append(Assistant(self.network))

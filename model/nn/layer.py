@@ -24,11 +24,13 @@ class Mode:
 
     training: bool = False
     signal: bool = False  # convolve with scipy.signal, as for a drawing
-    seed: tuple[int, ...] = ()
+    step: int = 0  # of training
+    seed: int = 0
+    share: int = 0  # which part of the batch this is
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        return np.random.default_rng(self.seed)
+        return np.random.default_rng((self.seed, self.step, self.share))
 
 
 BATCH = Mode()

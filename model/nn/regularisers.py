@@ -7,6 +7,7 @@ from inkprop.model.nn.layer import Layer, Mode, Shape
 
 EPSILON = 1e-5
 _MEMORY = 0.95
+_FEWEST = 8  # values; the spread of fewer means nothing, so the running averages stand in
 
 
 class Dropout(Layer):
@@ -45,16 +46,16 @@ class BatchNormalisation(Layer):
         }
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
-        self.training = mode.training
         grouped = x.reshape(self.grouping)
         self.count = count = grouped[:, 0].size
+        self.training = mode.training and count >= _FEWEST
         mean, variance = self.statistics["mean"], self.statistics["variance"]
-        if mode.training:
+        if self.training:
             mean = np.einsum("hcn->c", grouped) / count
         self.centred = centred = grouped - mean[:, None]
-        if mode.training:
+        if self.training:
             variance = np.einsum("hcn,hcn->c", centred, centred) / count
-            self._remember(mean=mean, variance=variance)
+            self._remember(mode.step, mean=mean, variance=variance)
         self.sigma = np.sqrt(variance + EPSILON)
         y: Floats = centred * (self.params["gamma"] / self.sigma)[:, None]
         y += self.params["beta"][:, None]
@@ -75,6 +76,7 @@ class BatchNormalisation(Layer):
         dx = dx * (self.params["gamma"] / self.sigma)[:, None]
         return dx.reshape(dy.shape)
 
-    def _remember(self, **latest: Floats) -> None:
+    def _remember(self, step: int, **latest: Floats) -> None:
+        weight = max(1 - _MEMORY, 2 / (step + 2))  # early on, the past says little
         for name, value in latest.items():
-            self.statistics[name] += (1 - _MEMORY) * (value - self.statistics[name])
+            self.statistics[name] += weight * (value - self.statistics[name])

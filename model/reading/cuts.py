@@ -14,7 +14,7 @@ Piece: TypeAlias = list[Mark]
 
 _WIDE = 0.8  # of the writing's height; a mark this wide may be several digits
 _APART = 0.14  # the least distance between two cuts
-_SLANTS = (0.0, 0.2, -0.15, 0.4)
+_SLANTS = (0.0, 0.12, -0.12, 0.25)
 _MOST_CUTS = 60
 
 
@@ -48,21 +48,23 @@ def _is_wide(mark: Mark, height: float) -> bool:
 
 
 def _cut(mark: Mark) -> list[Piece]:
-    """Straight cuts, at the slant that finds the narrowest waists."""
+    """Straight cuts, which lean as the writing does."""
     x, y = ((mark.outline if mark.darkness is None else mark.points) / mark.box.height).T
-    options = []
-    for slant in _SLANTS:
-        across = x + slant * (y - y.mean())
-        cuts, thickness = _waists(across, y)
-        options.append((thickness + 0.2 * abs(slant), cuts, across))
-    _, cuts, across = min(options, key=lambda option: option[0])
+    across = max((x + slant * y for slant in _SLANTS), key=_uprightness)
+    cuts = _waists(across, y)
     bounds = pairwise([-np.inf, *cuts, np.inf])
     pieces = (mark.part((across >= start) & (across < stop)) for start, stop in bounds)
     return [piece for piece in pieces if piece] if cuts else [[mark]]
 
 
-def _waists(across: Floats, y: Floats) -> tuple[list[float], float]:
-    """Places where the ink is short from top to bottom, and how thick the best of them are."""
+def _uprightness(across: Floats) -> float:
+    """Upright strokes pile their ink into few columns."""
+    piles = np.convolve(np.bincount(((across - across.min()) * 40).astype(int)), [1, 2, 2, 1])
+    return float(np.square(piles).sum())
+
+
+def _waists(across: Floats, y: Floats) -> list[float]:
+    """Places to cut, favouring those where the ink is short from top to bottom."""
     low, width = float(across.min()), float(np.ptp(across))
     bins = int(np.clip(width * 25, 3, 1000))
     places = low + (np.arange(bins) + 0.5) * width / bins
@@ -77,5 +79,4 @@ def _waists(across: Floats, y: Floats) -> tuple[list[float], float]:
     while free.any() and len(chosen) < _MOST_CUTS:
         chosen.append(int(np.where(free, thickness, np.inf).argmin()))
         free &= np.abs(places - places[chosen[-1]]) > _APART
-    best = thickness[chosen[: 1 + int(width)]].mean() if chosen else np.inf
-    return sorted(places[chosen].tolist()), float(best)
+    return sorted(places[chosen].tolist())

@@ -24,9 +24,11 @@ def find_patches(grey: Pixels) -> list[Mark]:
             x, y = x + columns.start, y + rows.start
             patches.append(Mark(np.stack([x, y], axis=1).astype(np.float32), ink[y, x]))
     if min(grey.shape) > 0.4 * max(grey.shape):
-        patches = [patch for patch in patches if not _fills_a_side(patch, grey)]
+        patches = [patch for patch in patches if not _is_scenery(patch, grey)]
     inner = [patch for patch in patches if not at_edge(patch, grey)]
-    known = [patch for patch in inner if patch.box.height >= _SMALLEST] or patches
+    known = [patch for patch in inner if patch.box.height >= _SMALLEST]
+    # With nothing but ink at the edge, only a close crop is likely to be writing.
+    known = known or [patch for patch in patches if patch.box.height > 0.25 * len(grey)]
     if not known:
         return []
     # The root keeps one huge blot from outweighing many digits.
@@ -41,9 +43,12 @@ def at_edge(patch: Mark, grey: Pixels) -> bool:
     return min(box.left, box.top, grey.shape[0] - box.bottom, grey.shape[1] - box.right) <= 1
 
 
-def _fills_a_side(patch: Mark, grey: Pixels) -> bool:
-    """A desk does, but not even a closely cropped digit."""
-    return at_edge(patch, grey) and any(
+def _is_scenery(patch: Mark, grey: Pixels) -> bool:
+    """A desk fills a whole side, and a shadow is a broad solid band. No cropped digit is either."""
+    if not at_edge(patch, grey):
+        return False
+    breadth = len(patch.points) / patch.box.height
+    return breadth > max(0.15 * grey.shape[1], 0.5 * patch.box.width) or any(
         np.count_nonzero(along == end) > 0.97 * side
         for along, last, side in zip(patch.points.T, grey.shape[::-1], grey.shape, strict=True)
         for end in (0, last - 1)

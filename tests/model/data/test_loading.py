@@ -1,5 +1,7 @@
 import gzip
 import struct
+from itertools import product
+from string import ascii_uppercase
 
 import numpy as np
 import pytest
@@ -49,6 +51,12 @@ CSV = {
     "label in another language": table([[*PIXELS, "Ziffer"], *LAST]),
     "numbered header": table([list(map(str, range(785))), *ROWS]),
     "pandas index": table([["", "label", *PIXELS], *([str(n), *r] for n, r in enumerate(ROWS))]),
+    "columns in another order": table([row[::-1] for row in [["label", *PIXELS], *ROWS]]),
+    "a column of notes": table([["label", *PIXELS, "note"], *([*row, "ok"] for row in ROWS)]),
+    "spreadsheet letters": table(
+        [["label", *(f"p{a}{b}" for a, b in product(ascii_uppercase + "_.", repeat=2))], *ROWS]
+    ),
+    "exponent labels": table([[f"{row[0]}E+00", *row[1:]] for row in ROWS]),
     "semicolons and CRLF": table(ROWS, ";", "\r\n"),
     "tabs": table(ROWS, "\t"),
     "spaces after commas": table(ROWS, ", "),
@@ -79,10 +87,11 @@ def test_csv_as_people_save_it(form, tmp_path):
         (table([*ROWS[:2], [*ROWS[2][:9], "x", *ROWS[2][10:]]]), "row 3: column 10 holds “x”"),
         (table([ROWS[0], [*ROWS[1][:-1], "256"], *ROWS]), "row 2: column 785"),
         (table([*ROWS, ["", *ROWS[0][1:]]]), "row 61: its label is empty"),
+        (table([*ROWS, ["#N/A", *ROWS[0][1:]]]), "row 61: its label is #N/A"),
         (table(row[1:] for row in ROWS), "no label column"),
         (table([*row[:-1], row[0]] for row in ROWS), "first column or the last"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_csv_error_names_the_file_the_row_and_the_cause(text, message, tmp_path):
     (tmp_path / "d.csv").write_text(text)

@@ -37,10 +37,10 @@ LAYERS = {
 def test_backward_matches_finite_differences(name, training):
     rng = np.random.default_rng(1)
     layer = with_random_params(LAYERS[name](), rng)
-    x, dy = rng.normal(size=(*layer.input_shape, 3)), rng.normal(size=(*layer.output_shape, 3))
+    x, dy = rng.normal(size=(*layer.input_shape, 8)), rng.normal(size=(*layer.output_shape, 8))
 
     def loss():
-        return np.vdot(layer.forward(x, Mode(training, seed=(5,))), dy)
+        return np.vdot(layer.forward(x, Mode(training, seed=5)), dy)
 
     loss()
     untouched = dy.copy()

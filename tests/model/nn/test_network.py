@@ -55,7 +55,7 @@ def test_any_number_of_cores_takes_the_exact_step(text, count, small, monkeypatc
 
 def test_an_assistant_gives_the_same_bits_with_or_without_its_process(small):
     network, batch = fresh("conv8x5 pool2 norm relu conv8x3 drop20 dense10"), small.train[:64]
-    share = Share(batch.images, batch.labels, 128, 0, seed=(1,))
+    share = Share(batch.images, batch.labels, 128, 0)
     assistant = Assistant(network)
 
     def work():

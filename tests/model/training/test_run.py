@@ -48,6 +48,11 @@ def test_every_preset_learns(name, small):
     assert model.history.test_accuracy > 0.7
 
 
+def test_batch_normalisation_learns_from_one_sample_at_a_time(small):
+    model = Run(Settings("dense30 norm relu dense10", batch_size=1), small).finish()
+    assert model.history.test_accuracy > 0.7
+
+
 def test_a_seed_repeats_and_a_stopped_run_resumes_to_the_same_weights(small, tmp_path):
     unbroken = Run(EVERYTHING, small).finish()
     assert weights(Run(replace(EVERYTHING, seed=1), small).finish()) != weights(unbroken)
