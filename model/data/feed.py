@@ -60,6 +60,10 @@ class Feed:
                 samples.images[places] = distorted
             else:
                 generated = styles.generate(len(places), rng)
+                # Otherwise a network would tell them from real ones, and trust each style only
+                # in ink that looks generated.
+                some = generated.images[: len(places) // 2 if self._augment else 0]
+                some[...] = augmentation.distort(some, 0.7 * self._augment, rng)
                 samples.images[places], samples.labels[places] = generated.images, generated.labels
 
         for places in (np.flatnonzero(real & bool(self._augment)), np.flatnonzero(~real)):

@@ -49,7 +49,7 @@ PRESETS = {
     "mlp": Preset(
         "About half a minute. The 784-1000-10 network, on distorted and generated samples.",
         Settings(
-            _MLP, epochs=22, rate=0.002, smoothing=0.02, weight_decay=0.05, augment=0.9, styles=0.15
+            _MLP, epochs=22, rate=0.002, smoothing=0.02, weight_decay=0.05, augment=0.9, styles=0.12
         ),
     ),
     "cnn-best": Preset(
@@ -60,7 +60,7 @@ PRESETS = {
             epochs=90,
             rate=0.003,
             smoothing=0.01,
-            weight_decay=0.05,
+            weight_decay=0.08,
             augment=0.85,
             styles=0.3,
         ),
@@ -74,7 +74,7 @@ PRESETS = {
             smoothing=0.02,
             weight_decay=0.02,
             augment=1.1,
-            styles=0.15,
+            styles=0.12,
         ),
     ),
     "textbook": Preset(
