@@ -34,13 +34,15 @@ class Inspection(NamedTuple):
     trace: Trace
     classes: tuple[str, ...]
     steps: list[Step]
+    rate: float
 
 
-def _inspect(entry: Entry, specimen: Specimen, rate: float) -> Inspection:
+def _inspect(entry: Entry, specimen: Specimen, rate: float | None) -> Inspection:
     model = entry.load()
     truth = model.classes.index(specimen.label) if specimen.label in model.classes else None
     trace = Trace(model.network, specimen.image, truth)
-    return Inspection(trace, model.classes, walk(trace, model.classes, rate))
+    rate = rate or trace.gentle_rate()
+    return Inspection(trace, model.classes, walk(trace, model.classes, rate), rate)
 
 
 class InspectPage(QWidget):
@@ -74,7 +76,7 @@ class InspectPage(QWidget):
         )
         self.setLayout(row(self.specimen, (right, 1), margin=12))
         self.specimen.changed.connect(self._trace)
-        self.walk.rate.valueChanged.connect(self._trace)
+        self.walk.rate_chosen.connect(self._trace)
         workspace.models.selected.connect(self._trace)
         self.diagram.picked.connect(lambda layer: self._look(layer, self._quantity))
         self.quantities.currentChanged.connect(self._quantity_chosen)
@@ -82,7 +84,7 @@ class InspectPage(QWidget):
         self.mosaic.pointed.connect(self._explain)
         self.walk.moved.connect(self._follow_lesson)
         self.lessons.currentChanged.connect(self._follow_lesson)
-        self.walk.display([])
+        self.walk.display([], 0.1)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.specimen.specimen is None:
@@ -92,7 +94,7 @@ class InspectPage(QWidget):
     def _trace(self) -> None:
         if self.isVisible() and (specimen := self.specimen.specimen):
             work = partial(
-                _inspect, self._workspace.models.current, specimen, self.walk.rate.value()
+                _inspect, self._workspace.models.current, specimen, self.walk.chosen_rate
             )
             self._workspace.quick.submit("trace", work, self._arrived)
 
@@ -108,7 +110,7 @@ class InspectPage(QWidget):
             )
         self.inspection = inspection
         self.specimen.display(inspection.trace, inspection.classes)
-        self.walk.display(inspection.steps)
+        self.walk.display(inspection.steps, inspection.rate)
         self._follow_lesson()
 
     def _follow_lesson(self) -> None:
@@ -135,7 +137,7 @@ class InspectPage(QWidget):
     def _look(self, layer: int, quantity: Quantity, element: int | None = None) -> None:
         if not self.inspection:
             return
-        trace, classes, _ = self.inspection
+        trace, classes, *_ = self.inspection
         if quantity.is_of_weights and (layer < 0 or not weights_name(trace, layer)):
             quantity = Quantity.OUTPUT
         self._layer, self._quantity, self._element = layer, quantity, element

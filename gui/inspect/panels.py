@@ -1,6 +1,6 @@
 """The three explanations under the mosaic."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QWidget
 
@@ -29,6 +29,7 @@ class WorkingView(QWidget):
 
 class WalkPanel(QWidget):
     moved = Signal()
+    rate_chosen = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +41,8 @@ class WalkPanel(QWidget):
         self.rate = described(
             RateBox(), "Learning rate η", "The size of the update in the last step."
         )
-        self.rate.setValue(0.01)
+        self.chosen_rate: float | None = None  # until then, each sample gets one that suits it
+        self.rate.valueChanged.connect(self._choose_rate)
         tools = row(self.back, self.next, self.title, None, label("η"), self.rate)
         self.setLayout(column(tools, self.working, margin=8))
 
@@ -48,11 +50,18 @@ class WalkPanel(QWidget):
     def step(self) -> Step | None:
         return self._steps[self._position] if self._steps else None
 
-    def display(self, steps: list[Step]) -> None:
+    def display(self, steps: list[Step], rate: float) -> None:
+        if self.chosen_rate is None and not self.rate.hasFocus():
+            with QSignalBlocker(self.rate):
+                self.rate.setValue(rate)
         if len(steps) != len(self._steps):
             self._position = 0
         self._steps = steps
         self._show()
+
+    def _choose_rate(self, rate: float) -> None:
+        self.chosen_rate = rate
+        self.rate_chosen.emit()
 
     def _move(self, by: int) -> None:
         self._position = (self._position + by) % max(len(self._steps), 1)

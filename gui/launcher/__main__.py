@@ -1,19 +1,23 @@
 """The `inkprop` command."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from inkprop.arguments import parser
 from inkprop.model.errors import InkpropError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Inkprop shares out the cores itself, so BLAS need not spend time starting its own threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    options = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # class names may be in any script
     try:
+        from inkprop.arguments import parser  # it loads numpy, which must come after the above
+
+        options = parser().parse_args(argv)
         # Each command loads only what it needs: Qt alone takes longer than some trainings.
         command = import_module(f"inkprop.commands.{options.command or 'window'}")
         status: int = command.run(options)

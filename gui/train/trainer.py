@@ -100,8 +100,11 @@ class Trainer(QObject):
         assert thread
         thread.wait()
         self.failure = thread.failure
-        self._workspace.models.end_live(thread.kept)
-        if thread.failure:
-            self._workspace.problem.emit(thread.failure)
+        if thread.unsaved:
+            self.failure = f"{thread.failure}. Keep the model with File ▸ Save model as."
+        else:
+            self._workspace.models.end_live(thread.kept)
+        if self.failure:
+            self._workspace.problem.emit(self.failure)
         thread.deleteLater()
         self.changed.emit()

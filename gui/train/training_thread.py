@@ -37,6 +37,7 @@ class TrainingThread(QThread):
         # To be read once the thread has finished:
         self.kept: Path | None = None
         self.failure: str | None = None
+        self.unsaved = False  # the model is sound, but could not be written
 
     @property
     def paused(self) -> bool:
@@ -69,7 +70,9 @@ class TrainingThread(QThread):
             run, keeper = self._prepare(self._abandon_if_stopped)
             self._drive(run, keeper)
             if run.history.step:
-                self.kept = keeper.keep()
+                self.unsaved = True
+                self.copied.emit(run.model(), keeper.path)
+                self.kept, self.unsaved = keeper.keep(), False
         except Abandoned:
             pass
         except Exception as error:

@@ -83,6 +83,12 @@ class Trace:
         top, left, bottom, right = np.r_[start, stop].clip(0, side).tolist()
         return top, left, bottom, right
 
+    def gentle_rate(self) -> float:
+        """A round rate at which one step should remove up to half of the loss, and not overshoot."""
+        steepness = float(np.square(self.network.gradients).sum())
+        rate = 0.5 * self.loss / steepness if 0 < steepness < np.inf else 0.1
+        return float(f"{np.clip(rate, 1e-9, 0.1):.0e}")
+
     def after_step(self, rate: float) -> "Trace":
         """The same sample, on a copy of the network that has taken one step of plain descent."""
         stepped = self.network.copy(np.float64)

@@ -1,5 +1,6 @@
 """Keeps a run on disk as it goes, so that a stop or a crash loses little."""
 
+from itertools import chain, count
 from pathlib import Path
 
 from inkprop.model.errors import InkpropError
@@ -20,14 +21,12 @@ class Keeper:
         self.path = out or resumed or models.new_path(run.name)
         require_not_shipped(self.path)
         require_writable(self.path)
-        self._unfinished = self.path
-        if not (resumed and resumed.resolve() == self.path.resolve()):
-            number = 0
-            while self._unfinished.exists():
-                number += 1
-                self._unfinished = self.path.with_name(
-                    f"{self.path.stem}.unfinished{number}{SUFFIX}"
-                )
+        stem = f"{self.path.stem}.unfinished"
+        if resumed and (resumed.resolve() == self.path.resolve() or resumed.name.startswith(stem)):
+            self._unfinished = resumed
+        else:
+            beside = (self.path.with_name(f"{stem}{number}{SUFFIX}") for number in count(1))
+            self._unfinished = next(p for p in chain([self.path], beside) if not p.exists())
         self._saved_at = run.history.seconds
 
     def checkpoint(self) -> str | None:
@@ -51,6 +50,6 @@ class Keeper:
             if models.holds(path):
                 raise
             raise InkpropError(f"{error}; the model is in {models.add(model)} instead") from None
-        if path != self._unfinished:
+        if path.resolve() != self._unfinished.resolve():
             folders.delete(self._unfinished)
         return path

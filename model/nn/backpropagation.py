@@ -1,5 +1,6 @@
 """The gradient of the loss on some samples: forward, compare, backward."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ def backpropagate(network: Network, share: Share) -> Outcome:
     """Fill `network.gradients` with this share's part of the batch's mean gradient."""
     t = targets(share.labels, network.classes, share.smoothing)
     x = network.input_for(share.images)
-    z = network.forward(x, share.mode, share.first)
+    z = network.forward(x, replace(share.mode), share.first)  # a copy, whose dice are fresh
     dz = network.loss.backward(z, t) / share.batch_size
     network.backward(dz, share.first)
     right = np.count_nonzero(z.argmax(axis=0) == share.labels)

@@ -29,7 +29,7 @@ class Change:
 @dataclass(frozen=True)
 class History:
     settings: Settings
-    data: str  # where the data set was; empty for MNIST
+    data: str  # the data set's path, or once finished only its name; empty for MNIST
     fingerprint: int  # tells whether it is still the same data
     steps: int  # in the whole run
     step: int = 0  # of those, done

@@ -58,7 +58,7 @@ def save_model(model: Model, path: str | Path) -> None:
     metadata = {
         "format": "inkprop",
         "format_version": str(formats.VERSION),
-        "name": model.name,
+        "name": model.name.encode(errors="replace").decode(),  # it may come from a file's name
         "layers": model.network.text,
         "classes": json.dumps(model.classes),
         "preparation": str(model.preparation),

@@ -16,10 +16,8 @@ def restore(kind: Any, value: Any) -> Any:
         return float(value)
     if kind is int and type(value) is int and 0 <= value <= 2**63:
         return value
-    if kind is bool and type(value) is bool:
+    if kind in (bool, str) and type(value) is kind:
         return value
-    if kind is str and type(value) is str:
-        return value.encode().decode()  # JSON can spell half a character, which nothing can show
     if isinstance(kind, UnionType):
         return None if value is None else restore(get_args(kind)[0], value)
     if get_origin(kind) is tuple and type(value) is list:

@@ -20,9 +20,11 @@ _MOST_CUTS = 60
 
 def pieces_of(line: Sequence[Mark], height: float, is_clear: Callable[[Mark], bool]) -> list[Piece]:
     """The line's ink from left to right. Wide marks are cut, unless they are clearly one digit."""
-    pieces = []
-    for mark in line:
-        pieces += _cut(mark) if _is_wide(mark, height) and not is_clear(mark) else [[mark]]
+    wide = [mark for mark in line if _is_wide(mark, height)]
+    # More wide marks than fit side by side are a scribble, or one digit drawn over and over.
+    piled = sum(mark.box.width for mark in wide) > 3 * box_of(line).width
+    doubtful = set() if piled else {mark for mark in wide if not is_clear(mark)}
+    pieces = [piece for mark in line for piece in (_cut(mark) if mark in doubtful else [[mark]])]
     pieces.sort(key=lambda piece: _place(piece, height))
     # Someone who sketches a digit in many strokes would otherwise offer endless choices.
     joined: list[Piece] = []

@@ -15,27 +15,31 @@ import numpy as np
 from inkprop.model.arrays import Floats
 from inkprop.model.reading.box import Box, around
 from inkprop.model.reading.cuts import Piece, pieces_of
-from inkprop.model.reading.lines import typical_height
-from inkprop.model.reading.marks import Mark, box_of, distance
+from inkprop.model.reading.lines import Line
+from inkprop.model.reading.marks import box_of, distance
 
 Judge: TypeAlias = Callable[[Sequence[Piece]], Floats]
 """Gives the probabilities (N, classes) for N groups of marks."""
 
 # Lengths are shares of the height of the writing.
 _LONGEST_RUN = 12  # pieces
+_MOST_MARKS = 40  # in one piece
 _WIDEST_GAP = 0.4  # inside a digit
 _TOUCHING = 0.08
 
 
-def digits_of(line: Sequence[Mark], judge: Judge) -> list[Piece]:
+def digits_of(line: Line, judge: Judge) -> list[Piece]:
     """The marks of each digit, from left to right."""
-    height = typical_height(np.array([m.box for m in line]), np.array([m.amount for m in line]))
-    pieces = pieces_of(line, height, is_clear=lambda mark: bool(judge([[mark]]).max() > 0.95))
+    height = line.height
+    pieces = pieces_of(line.marks, height, is_clear=lambda mark: bool(judge([[mark]]).max() > 0.95))
     boxes = [box_of(piece) for piece in pieces]
     runs = _runs(boxes, height)
     if len(runs) == len(pieces):
         return pieces
-    contested = [(a, b) for a, b in runs if any(c <= a < d and d - c > 1 for c, d in runs)]
+    if any(len(piece) > _MOST_MARKS for piece in pieces):  # a scribble, and not worth the search
+        return [line.marks]
+    shared = {piece for start, stop in runs if stop - start > 1 for piece in range(start, stop)}
+    contested = [(start, stop) for start, stop in runs if start in shared]
     beliefs = judge([_joined(pieces[start:stop]) for start, stop in contested])
     doubts = dict(zip(contested, map(_doubt, beliefs), strict=True))
     inner = (_boundary(pieces, boxes, at, height) for at in range(1, len(pieces)))

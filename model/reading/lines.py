@@ -1,11 +1,13 @@
 """Sorts marks into lines of writing, and drops the stray ones."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
-from inkprop.model.reading.marks import Mark
+from inkprop.model.reading.clumps import clumps_of
+from inkprop.model.reading.marks import Mark, box_of
 
 # All of these are shares of the height of the writing.
 _MAJOR = 0.45  # a mark this tall shows where its line is
@@ -14,20 +16,30 @@ _SMALLEST = 0.2  # a mark by itself must be this tall to be writing
 _SPECK = 0.1  # anything smaller is a dot, unless it touches other ink
 
 
-def find_lines(marks: Sequence[Mark], is_digit: Callable[[list[Mark]], bool]) -> list[list[Mark]]:
+class Line(NamedTuple):
+    marks: list[Mark]
+    height: float  # of its writing
+
+
+def find_lines(marks: Sequence[Mark], is_digit: Callable[[list[Mark]], bool]) -> list[Line]:
     """The lines from top to bottom."""
     if not marks:
         return []
-    boxes = np.array([mark.box for mark in marks])
-    amounts = np.array([mark.amount for mark in marks])
+    clumps = clumps_of(marks)
+    boxes = np.array([box_of(clump) for clump in clumps])
+    amounts = np.array([sum(mark.amount for mark in clump) for clump in clumps])
     height = typical_height(boxes, amounts)
     if not height:
         return []
+
+    def marks_in(members: list[int]) -> list[Mark]:
+        return [mark for index in members for mark in clumps[index]]
+
     boxes = _levelled(boxes, height)
-    lines = _lines(boxes, amounts, np.arange(len(marks)), _SMALLEST * height)
-    lines = _stacked(boxes, lines, lambda members: is_digit([marks[index] for index in members]))
+    lines = _lines(boxes, amounts, np.arange(len(clumps)), _SMALLEST * height)
+    lines = _stacked(boxes, lines, lambda members: is_digit(marks_in(members)))
     lines.sort(key=lambda line: float(boxes[line, 1::2].mean()))
-    return [[marks[index] for index in line] for line in lines]
+    return [Line(marks_in(line), typical_height(boxes[line], amounts[line])) for line in lines]
 
 
 def typical_height(boxes: Floats, amounts: Floats) -> float:
@@ -101,16 +113,19 @@ def _stacked(
 ) -> list[list[int]]:
     """Joins what are really the halves of one digit, such as the two rings of an 8."""
     lines = sorted(lines, key=len)
+    owner = np.full(len(boxes), -1)
+    for position, line in enumerate(lines):
+        owner[line] = position
     for position, short in enumerate(lines):
         if len(short) > 2:
             continue
         low, high = boxes[short, :2].min(axis=0), boxes[short, 2:].max(axis=0)
         shared = np.minimum(high, boxes[:, 2:]) - np.maximum(low, boxes[:, :2])
         close = (shared > -np.array([0.1, _NEAR]) * (high - low).max()).all(axis=1)
-        for line in lines[position + 1 :]:
-            beside = [index for index in line if close[index]]
-            if beside and is_digit(short + beside):
-                line += short
+        for other in np.unique(owner[close & (owner > position)])[:3]:
+            if is_digit(short + np.flatnonzero(close & (owner == other))[:8].tolist()):
+                lines[other] += short
+                owner[short] = other
                 short.clear()
                 break
     return [line for line in lines if line]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -112,8 +113,11 @@ class Run:
     def model(self, to_resume: bool = True) -> Model:
         """A copy of the model so far, with what it takes to resume it unless that isn't wanted."""
         memory = self._optimiser.memory.copy() if to_resume and not self.history.finished else None
-        classes, preparation = self.dataset.classes, self.dataset.preparation
-        return Model(self.network.copy(), classes, preparation, self.name, self.history, memory)
+        dataset, history = self.dataset, self.history
+        if history.finished:  # it may be passed on, and needs the user's paths no longer
+            history = replace(history, data=Path(history.data).name)
+        network = self.network.copy()
+        return Model(network, dataset.classes, dataset.preparation, self.name, history, memory)
 
     def finish(self) -> Model:
         for _ in self.progress():

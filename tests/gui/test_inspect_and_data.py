@@ -36,7 +36,8 @@ def test_walking_through_a_drawn_digit(window, until):
         window.grab()
         click(page.walk.next)
     assert "δ = y − t" in seen
-    assert "“7”" in last
+    assert "“2”" in last
+    assert "the loss falls" in page.inspection.steps[-1].working.sentence
 
 
 def test_all_thousand_units_can_be_browsed_and_a_gradient_checked(window, until):

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QThread
@@ -86,6 +88,19 @@ def test_closing_in_mid_run_keeps_the_run_and_the_settings(window, page, until, 
         "cnn-quick",
         500,
     )
+
+
+def test_a_run_that_cannot_be_saved_stays_in_the_window(window, page, until, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    click(page.controls.step)
+    until(lambda: step(window))
+    assert not window.close()
+    until(lambda: window.banner.problems)
+    assert "No space left" in window.banner.problems[0]
+    assert window.workspace.models.current.whole().optimiser_memory is not None
 
 
 def test_divergence_is_explained_and_keeps_no_model(window, page, until):

@@ -37,7 +37,8 @@ def run(options: Namespace) -> int:
     if not history.finished:
         text = f"Stopped at step {history.step:,} of {history.steps:,}."
         terminal.result(options.json, summary, text)
-        terminal.remark(f"To go on: inkprop train --resume {shlex.quote(str(path))}")
+        out = [] if path == keeper.path else ["--out", str(keeper.path)]
+        terminal.remark(f"To go on: inkprop train {shlex.join(['--resume', str(path), *out])}")
         return 130
     text = f"Trained on {history.samples:,} samples in {history.seconds:.1f} s.\n"
     if history.test_accuracy is not None:
@@ -63,10 +64,8 @@ def _resumed(options: Namespace) -> Run:
     model = load_model(options.resume)
     history, overrides = resumable(model), _overrides(options)
     rate = overrides.pop("rate", None)
-    if options.preset:
-        overrides.setdefault("layers", preset(options.preset, None).layers.rsplit("dense", 1)[0])
-        if history.settings.layers.startswith(str(overrides["layers"])):
-            del overrides["layers"]
+    if options.preset or options.preparation:
+        terminal.remark("A resumed run keeps the preset and the preparation that it began with.")
     for name, value in overrides.items():
         if value != (own := getattr(history.settings, name)):
             what = name.replace("_", " ")

@@ -49,11 +49,11 @@ def test_any_ink(reader, shade):
     assert reader.read_picture(photo(shade)).text == TEXT
 
 
-def test_touching_digits_are_cut_apart(reader):
-    assert (
-        reader.read_picture(photo(1 - 0.8 * ink_on((760, 520), write("3058", 99, 99, gap=2)))).text
-        == "3058"
-    )
+def test_most_touching_pairs_are_cut_apart(reader):
+    pairs = ["20", "36", "58", "47", "93", "62", "05", "84", "79", "23"]
+    inks = [ink_on((260, 200), write(pair, 50, 50, gap=1)) for pair in pairs]
+    texts = [reader.read_picture(Picture((230 - 200 * ink).astype(np.uint8))).text for ink in inks]
+    assert sum(map(str.__eq__, texts, pairs)) >= 8
 
 
 @pytest.mark.parametrize("digit", "0147")

@@ -4,6 +4,7 @@ import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inkprop.model.data.pen import evenly_spaced
 from inkprop.model.data.strokes_file import read_drawings
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.model_file import load_model
@@ -28,6 +29,19 @@ def test_numbers_and_lines_in_any_stroke_order(reader, text):
     for seed in range(3):
         order = np.random.default_rng(seed).permutation(len(strokes))
         assert reader.read_strokes([strokes[index] for index in order]).text == text
+
+
+@pytest.mark.parametrize("points", [3, 5, 9])
+def test_digits_built_of_short_strokes_stay_whole(reader, points):
+    paths = [evenly_spaced(stroke, 8) for stroke in write("2358")]
+    bits = [path[at : at + points] for path in paths for at in range(0, len(path) - 1, points - 1)]
+    assert reader.read_strokes(bits).text == "2358"
+
+
+def test_sketched_digits_stay_whole(reader):
+    rng = np.random.default_rng(0)
+    sketch = [s + rng.normal(size=2) * 2 for s in write("38") for _ in range(6)]
+    assert reader.read_strokes(sketch).text == "38"
 
 
 def test_slanting_lines(reader):
