@@ -16,10 +16,11 @@ from inkprop.gui.model_actions import ModelActions
 from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.train.page import TrainPage
 from inkprop.gui.train.trainer import Trainer
+from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.banner import Banner
 from inkprop.gui.widgets.building import column, label, panel, row
 from inkprop.gui.widgets.ink import Ink
-from inkprop.gui.widgets.pickers import ModelPicker
+from inkprop.gui.widgets.pickers import DATA_SUFFIXES, ModelPicker
 from inkprop.model.nn.model_file import SUFFIX
 
 
@@ -73,6 +74,12 @@ class MainWindow(QMainWindow):
         self.turn_to(self.draw)
         return self.draw.ink
 
+    def undo(self) -> None:
+        if self.ink() is self.draw.ink:
+            self.draw.take_back()
+        else:
+            self.ink().undo()
+
     def clear(self) -> None:
         if self.pages.currentWidget() is self.draw:
             self.draw.clear()
@@ -99,6 +106,10 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closed and self.trainer.close():
             event.ignore()  # the run could not be saved: stay open, so that the reason is seen
+        elif not self._closed and (unsaved := self.workspace.models.unsaved()):
+            event.ignore()
+            question = f"“{unsaved[0].about.name}” could not be saved. Quit all the same?"
+            dialogs.confirm(self, question, "Quit", self._quit)
         else:
             self.shut_down()
 
@@ -121,11 +132,15 @@ class MainWindow(QMainWindow):
         suffix = paths[0].suffix.lower() if paths else ""
         if suffix == SUFFIX:
             self.model_actions.open_path(paths[0])
-        elif suffix in (".csv", ".tsv", ".npz", ".jsonl") or (paths and paths[0].is_dir()):
+        elif suffix in DATA_SUFFIXES or (paths and paths[0].is_dir()):
             self.workspace.data.choose(str(paths[0]))
             self.turn_to(self.data)
         elif self.draw.receive(event.mimeData()):
             self.turn_to(self.draw)
+
+    def _quit(self) -> None:
+        self.shut_down()
+        self.close()
 
     def _follow_system_theme(self) -> None:
         self.set_theme(self.theme_name)

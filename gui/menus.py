@@ -40,7 +40,7 @@ def build_menus(window: "MainWindow") -> None:
     _add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     edit = bar.addMenu("&Edit")
-    _add(edit, "&Undo", lambda: window.ink().undo(), _Keys.Undo)
+    _add(edit, "&Undo", window.undo, _Keys.Undo)
     _add(edit, "&Redo", lambda: window.ink().redo(), _Keys.Redo)
     _add(edit, "C&lear", window.clear, _Keys.Delete)
     edit.addSeparator()

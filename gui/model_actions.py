@@ -72,5 +72,5 @@ class ModelActions(QObject):
 
     def _delete(self) -> None:
         entry = self._models.current
-        what = f"“{entry.about.name}” and its curves"
-        dialogs.confirm_deletion(self._window, what, partial(self._models.delete, entry))
+        question = f"Delete “{entry.about.name}” and its curves for good?"
+        dialogs.confirm(self._window, question, "Delete", partial(self._models.delete, entry))

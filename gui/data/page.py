@@ -75,8 +75,7 @@ class DataPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._workspace.slow.cancel("score")
-        if self.evaluation is None:
-            self._scored_for = ()
+        self._scored_for = ()
 
     def _load(self) -> None:
         data, part = self._workspace.data, Part(self.part.currentText())
@@ -191,15 +190,20 @@ class DataPage(QWidget):
         if path := self._own_path():
             samples = self._workspace.samples
             drawing = samples.drawings[path]
-            dialogs.ask_text(
+            classes = self._workspace.models.current.about.classes
+            dialogs.ask_choice(
                 self,
                 "What is it?",
+                classes,
                 str(drawing.label),
                 lambda name: samples.keep(drawing._replace(label=name), path),
             )
 
     def _delete(self) -> None:
         if path := self._own_path():
-            dialogs.confirm_deletion(
-                self, "this sample", partial(self._workspace.samples.delete, path)
+            dialogs.confirm(
+                self,
+                "Delete this sample for good?",
+                "Delete",
+                partial(self._workspace.samples.delete, path),
             )

@@ -45,7 +45,13 @@ def view_of(part: Part, dataset: Dataset, drawings: list[Drawing]) -> View:
     is_file = part in (Part.TEST, Part.TRAIN)
     return View(
         part,
-        Dataset(dataset.source if is_file else "", classes, dataset.preparation, samples, samples),
+        Dataset(
+            dataset.source if is_file else part.value,
+            classes,
+            dataset.preparation,
+            samples,
+            samples,
+        ),
     )
 
 
@@ -55,7 +61,8 @@ def judge(view: View, entry: Entry, check: Callable[..., None]) -> Evaluation | 
     samples = dataset.test
     if view.part in (Part.DISTORTED, Part.GENERATED) or not len(samples):
         return None
-    if dataset.source and dataset.preparation != model.preparation:  # as `inkprop eval` would
+    if view.part != Part.OWN and dataset.source and dataset.preparation != model.preparation:
+        # Prepared again for this model, as `inkprop eval` would.
         dataset = open_dataset(dataset.source, model.preparation, check)
         samples = dataset.test if view.part == Part.TEST else dataset.train
     for item in scoring(model.network, dataset.labelled_as(model.classes, samples)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 
@@ -25,6 +26,7 @@ class Board(Canvas):
         self._digits: Sequence[Digit] = ()
         self._captions: Sequence[str] = ()
         self._selected = -1
+        self._under: int | None = None  # the digit that the pen came down on
 
     def show_picture(self, picture: Picture | None) -> None:
         self.picture = picture
@@ -37,13 +39,26 @@ class Board(Canvas):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for index in range(len(self._digits)):
-            on_box = self.picture and self._box(index).contains(event.position())
-            if on_box or self.tag(index).contains(event.position()):
-                self.digit_clicked.emit(index)
-                return
+        self._under = next(
+            (
+                index
+                for index in range(len(self._digits))
+                if self.tag(index).contains(event.position())
+                or (self.picture and self._box(index).contains(event.position()))
+            ),
+            None,
+        )
         if not self.picture:
             super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A tap on a label chooses its digit. A stroke that begins there, as a 5's may, is ink."""
+        wet = self.ink.strokes[-1] if self.ink.is_wet else np.zeros((1, 2))
+        if self._under is not None and np.ptp(wet, axis=0).max() < 4:
+            self.ink.discard_wet()
+            self.digit_clicked.emit(min(self._under, len(self._digits) - 1))
+        else:
+            super().mouseReleaseEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self.picture:

@@ -24,17 +24,22 @@ from inkprop.model.reading.box import Box
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.bmp *.gif *.tif *.tiff *.webp *.avif *.pgm *.ppm)"
 
 
+def _ink_key(digit: Digit) -> int:
+    return hash(tuple(stroke.tobytes() for stroke in digit.strokes))
+
+
 class DrawPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self._readers = Readers()
         self.reading, self._selected = Reading(Answer()), -1
-        self._corrections: dict[Box, tuple[str, Path]] = {}  # the label, and its sample's file
+        self._corrections: dict[Box, str] = {}
+        self._sample_paths: dict[int, Path] = {}  # by the hash of the ink
         self.board, self.answer, self.round = Board(), AnswerPanel(), GuidedRound()
         self.opinions = Opinions(workspace.models)
         self.ink = ink = self.board.ink
-        self.undo = button("Undo", ink.undo)
+        self.undo = button("Undo", self.take_back)
         self.redo = button("Redo", ink.redo)
         self.eraser = button(
             "Erase", self._toggle_eraser, "Rub out strokes; so does the right button."
@@ -62,6 +67,7 @@ class DrawPage(QWidget):
         workspace.models.selected.connect(self._read)
         workspace.models.updated.connect(self._model_updated)
         workspace.samples.changed.connect(self._update_tools)
+        workspace.samples.changed.connect(self._display)
         self._update_tools()
         self._show(self.reading)
 
@@ -77,6 +83,13 @@ class DrawPage(QWidget):
         else:
             self.ink.clear()
             self._read()
+
+    def take_back(self) -> None:
+        """Undo the last stroke, or the opening of a picture."""
+        if self.board.picture:
+            self.clear()
+        else:
+            self.ink.undo()
 
     def ask_for_picture(self) -> None:
         dialogs.open_file(self, "Open a picture", _PICTURES, self.open_picture)
@@ -102,6 +115,8 @@ class DrawPage(QWidget):
         )
         if files:
             self.open_picture(Path(files[0]))
+            if len(files) > 1:
+                self._workspace.notice.emit("This is the first. “inkprop read” reads many at once.")
         elif content and content.hasImage():
             self.open_picture(QImage(content.imageData()))
         else:
@@ -184,7 +199,8 @@ class DrawPage(QWidget):
         self.opinions.display(self.reading, self._selected)
         remark = "No digits found." if not digits and (self.board.picture or self.ink.dry) else ""
         if digit and (name := self._corrected(digit)):
-            remark = f"Corrected to {name}" + (", and kept as a sample." if digit.strokes else ".")
+            kept = self._sample_paths.get(_ink_key(digit)) in self._workspace.samples.drawings
+            remark = f"Corrected to {name}" + (", and kept as a sample." if kept else ".")
         self.answer.offer(self._workspace.models.current.about.classes)
         self.answer.display(text, digit, remark)
 
@@ -192,7 +208,7 @@ class DrawPage(QWidget):
         return self.reading.answer.digits[self._selected] if self._selected >= 0 else None
 
     def _corrected(self, digit: Digit) -> str | None:
-        return self._corrections[digit.box][0] if digit.box in self._corrections else None
+        return self._corrections.get(digit.box)
 
     def _caption(self, digit: Digit) -> str:
         if name := self._corrected(digit):
@@ -202,10 +218,9 @@ class DrawPage(QWidget):
 
     def _correct(self, name: str) -> None:
         if digit := self._digit():
-            # A second thought about the same ink replaces the first sample.
-            _, path = self._corrections.get(digit.box) or ("", samples.new_path())
-            self._corrections[digit.box] = name, path
-            if digit.strokes:
+            self._corrections[digit.box] = name
+            if digit.strokes:  # a second thought about the same ink replaces the first sample
+                path = self._sample_paths.setdefault(_ink_key(digit), samples.new_path())
                 self._workspace.samples.keep(Drawing(digit.strokes, name), path)
             self._select(self._selected)
 
@@ -217,7 +232,7 @@ class DrawPage(QWidget):
         self.board.erasing = self.eraser.isChecked()
 
     def _update_tools(self) -> None:
-        self.undo.setEnabled(self.ink.can_undo)
+        self.undo.setEnabled(self.ink.can_undo or bool(self.board.picture))
         self.redo.setEnabled(self.ink.can_redo)
         self.clear_button.setEnabled(bool(self.ink.strokes or self.board.picture))
         self.round.next.setEnabled(any(len(stroke) > 1 for stroke in self.ink.strokes))

@@ -13,19 +13,20 @@ from inkprop.model.library import folders, models
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import SHIPPED, Description, describe, load_model
 
-LIVE = "live"
+LIVE, UNSAVED, DIVERGED = "in training", "not saved", "diverged"
 
 
 @dataclass(frozen=True)
 class Entry:
-    key: str  # "cnn", "mlp", LIVE or a path
+    key: str  # "cnn", "mlp", a path, or for a model that is only in memory, its state
     about: Description
     load: Callable[[], Model]  # for a worker thread to call
+    state: str = ""  # LIVE, UNSAVED or DIVERGED, if it is only in memory
 
     @property
     def is_saved(self) -> bool:
         """Whether it is the user's to rename or delete."""
-        return self.key not in (*SHIPPED, LIVE)
+        return self.key not in SHIPPED and not self.state
 
     @property
     def can_resume(self) -> bool:
@@ -37,8 +38,14 @@ class Entry:
 
     @property
     def title(self) -> str:
-        remark = "in training" if self.key == LIVE else self.about.outcome
+        remark = self.state or self.about.outcome
         return f"{self.about.name} ({remark})" if remark else self.about.name
+
+
+def _in_memory(key: str, model: Model, state: str) -> Entry:
+    text = model.network.text
+    about = Description(model.name, text, model.classes, model.preparation, model.history)
+    return Entry(key, about, lambda: model, state)
 
 
 def _load(path: Path) -> Model:
@@ -88,8 +95,19 @@ class ModelList(QObject):
         topic = ("models", select, end_live)
         self._worker.submit(topic, models.saved, lambda found: self._show(*found, select, end_live))
 
-    def add(self, make: Callable[[], Model]) -> None:
-        self._worker.submit(None, lambda: models.add(make()), self.refresh)
+    def add(self, make: Callable[[], Model], failed: Callable[[str], object] | None = None) -> None:
+        self._worker.submit(None, lambda: models.add(make()), self.refresh, failed)
+
+    def hold(self, model: Model, state: str) -> None:
+        """List a model that is not on disk. A diverged one stays only until the next run."""
+        key = DIVERGED if state == DIVERGED else f"{state} {id(model)}"
+        self.entries[key] = _in_memory(key, model, state)
+        self.changed.emit()
+        if state == UNSAVED:
+            self.select(key)
+
+    def unsaved(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.state == UNSAVED]
 
     def rename(self, entry: Entry, name: str) -> None:
         self._worker.submit(None, partial(models.rename, Path(entry.key), name), self.refresh)
@@ -99,13 +117,11 @@ class ModelList(QObject):
 
     def show_live(self, model: Model, path: Path) -> None:
         """The latest copy of the model in training, whose checkpoints go to `path`."""
-        about = Description(
-            model.name, model.network.text, model.classes, model.preparation, model.history
-        )
         is_new = LIVE not in self.entries or path != self._live_path
-        self.entries[LIVE], self._live_path = Entry(LIVE, about, lambda: model), path
+        self.entries[LIVE], self._live_path = _in_memory(LIVE, model, LIVE), path
         if is_new:
             self.entries.pop(str(path), None)
+            self.entries.pop(DIVERGED, None)
             self._current = LIVE
             self.changed.emit()
         self.updated.emit(LIVE)
@@ -125,8 +141,9 @@ class ModelList(QObject):
             for path, about in found.items()
             if path != self._live_path
         }
-        if LIVE in before and (self._live_path or not end_live):
-            self.entries[LIVE] = before[LIVE]
+        self.entries |= {key: entry for key, entry in before.items() if entry.state}
+        if end_live and not self._live_path:
+            self.entries.pop(LIVE, None)
         previous = self._current
         self._current = next(k for k in (str(select), previous, "cnn") if k in self.entries)
         if {k: e.about for k, e in before.items()} != {k: e.about for k, e in self.entries.items()}:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from inkprop.gui.state.data_choice import DataChoice
-from inkprop.gui.state.model_list import ModelList
+from inkprop.gui.state.model_list import UNSAVED, ModelList
 from inkprop.gui.state.sample_list import SampleList
 from inkprop.gui.state.worker import Worker
 from inkprop.model.arrays import Pixels
@@ -43,6 +43,7 @@ class Workspace(QObject):
 
     @property
     def idle(self) -> bool:
+        """Whether every job has been answered. The tests and benchmarks wait for this."""
         return all(worker.idle for worker in self.workers)
 
     def recall(self, key: str, default: str = "") -> str:
@@ -70,8 +71,12 @@ class Workspace(QObject):
             return lesson.model()
 
         def adopt(model: Model) -> None:
-            self.models.add(lambda: model)
-            self.notice.emit(f"“{name}” has learned your samples, and is now the model in use.")
+            def failed(message: str) -> None:
+                self.models.hold(model, UNSAVED)
+                self.problem.emit(message)
+
+            self.models.add(lambda: model, failed)
+            self.notice.emit(f"“{name}” has learned your samples.")
 
         self.notice.emit(f"Teaching a copy of “{entry.about.name}”…")
         self.slow.submit("teach", taught, adopt)

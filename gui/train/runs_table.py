@@ -85,7 +85,7 @@ class RunsTable(QWidget):
         return list(zip(reversed(self._entries), colours, strict=False))
 
     def _is_ticked(self, entry: Entry) -> bool:
-        recent = entry.key == LIVE or (entry.is_saved and entry in self._entries[:_SHOWN_AT_FIRST])
+        recent = bool(entry.state) or (entry.is_saved and entry in self._entries[:_SHOWN_AT_FIRST])
         return self._ticks.get(entry.key, recent)
 
     def _fill(self) -> None:
@@ -134,7 +134,7 @@ def _cells(entry: Entry) -> list[str]:
     ]
     return [
         about.name[:40],
-        *(["training…", "", ""] if entry.key == LIVE else results),
+        *([entry.state, "", ""] if entry.state else results),
         *(f"{settings.epochs}", f"{settings.batch_size}", f"{settings.rate:g}", settings.optimiser),
         *(f"{share:g}" if share else "off" for share in (settings.augment, settings.styles)),
         about.layers,

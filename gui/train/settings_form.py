@@ -9,7 +9,7 @@ from inkprop.gui.widgets.rate_box import RateBox
 from inkprop.model import limits
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Schedule, Settings
-from inkprop.model.training.presets import USUAL_RATES
+from inkprop.model.training.presets import with_optimiser
 
 
 class SettingsForm(QWidget):
@@ -84,7 +84,7 @@ class SettingsForm(QWidget):
         self.layers.changed.connect(self.changed)
         self.schedule.activated.connect(self.changed)
         self.frozen.toggled.connect(self.changed)
-        self.optimiser.textActivated.connect(lambda name: self.rate.setValue(USUAL_RATES[name]))
+        self.optimiser.textActivated.connect(self._optimiser_chosen)
 
     def settings(self) -> Settings:
         return Settings(
@@ -103,6 +103,7 @@ class SettingsForm(QWidget):
         )
 
     def set_settings(self, settings: Settings, classes: int, digits: bool) -> None:
+        self._shown = settings
         self.blockSignals(True)
         self.layers.set_text(settings.layers, classes)
         self.epochs.setValue(settings.epochs)
@@ -119,3 +120,8 @@ class SettingsForm(QWidget):
         self.seed.setValue(min(settings.seed, self.seed.maximum()))
         self.blockSignals(False)
         self.changed.emit()
+
+    def _optimiser_chosen(self, name: str) -> None:
+        suited = with_optimiser(self._shown, name)
+        self.rate.setValue(suited.rate)
+        self.decay.setValue(suited.weight_decay)

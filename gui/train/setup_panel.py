@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, replace
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea
@@ -72,10 +73,13 @@ class SetupPanel(QScrollArea):
         edits = json.dumps(asdict(self.form.settings())) if self._is_edited() and on_mnist else ""
         self._workspace.remember("settings", edits)
 
+    def _edits(self) -> dict[str, Any]:
+        """The settings that differ from the preset's."""
+        usual = asdict(preset(self.preset.currentText(), self._fitted_to))
+        return {k: value for k, value in asdict(self.form.settings()).items() if value != usual[k]}
+
     def _is_edited(self) -> bool:
-        return replace(self.form.settings(), seed=0) != preset(
-            self.preset.currentText(), self._fitted_to
-        )
+        return bool(self._edits().keys() - {"seed"})
 
     def _apply_preset(self) -> None:
         self._purpose.setText(PRESETS[self.preset.currentText()].purpose)
@@ -90,11 +94,8 @@ class SetupPanel(QScrollArea):
     def _data_changed(self) -> None:
         dataset = self._workspace.data.dataset
         if dataset and dataset is not self._fitted_to:
-            edited, self._fitted_to = self._is_edited(), dataset
-            if edited:
-                self._set(self.form.settings())
-            else:
-                self._apply_preset()
+            edits, self._fitted_to = self._edits(), dataset
+            self._set(preset(self.preset.currentText(), dataset, **edits))
             self.preview.display(dataset)
             sizes = f"{len(dataset.train):,} training and {len(dataset.test):,} test samples"
             self._notes.setText(

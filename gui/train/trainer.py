@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.data_choice import open_dataset
-from inkprop.gui.state.model_list import Entry
+from inkprop.gui.state.model_list import DIVERGED, UNSAVED, Entry
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.training_thread import TrainingThread
 from inkprop.model.data.dataset import Dataset
@@ -41,9 +41,22 @@ class Trainer(QObject):
         self._launch(prepare, name, paused)
 
     def resume(self, entry: Entry) -> None:
+        chosen = self._workspace.data.dataset
+
         def prepare(check: Check) -> tuple[Run, Keeper]:
             model = load_model(Path(entry.key))
-            run = Run.resume(model, open_dataset(resumable(model).data, model.preparation, check))
+            history = resumable(model)
+            # If the data has moved, the user can open it from its new place first.
+            is_open = chosen and (chosen.fingerprint, chosen.preparation) == (
+                history.fingerprint,
+                model.preparation,
+            )
+            run = Run.resume(
+                model,
+                chosen
+                if chosen and is_open
+                else open_dataset(history.data, model.preparation, check),
+            )
             return run, Keeper(run, resumed=Path(entry.key))
 
         self._launch(prepare, entry.about.name, paused=False)
@@ -100,10 +113,12 @@ class Trainer(QObject):
         assert thread
         thread.wait()
         self.failure = thread.failure
-        if thread.unsaved:
-            self.failure = f"{thread.failure}. Keep the model with File ▸ Save model as."
-        else:
-            self._workspace.models.end_live(thread.kept)
+        if thread.model and thread.failure:
+            self._workspace.models.hold(thread.model, DIVERGED if thread.diverged else UNSAVED)
+            self.failure = thread.failure + (
+                "" if thread.diverged else ". Keep the model with File ▸ Save model as."
+            )
+        self._workspace.models.end_live(thread.kept)
         if self.failure:
             self._workspace.problem.emit(self.failure)
         thread.deleteLater()

@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, QThread, Signal
 
 from inkprop.gui.state.worker import Abandoned, message_for
 from inkprop.model.library.keeper import Keeper
-from inkprop.model.training.run import POINT_SECONDS, Progress, Run
+from inkprop.model.nn.model import Model
+from inkprop.model.training.run import POINT_SECONDS, Diverged, Progress, Run
 
 _COPY_SECONDS = 0.4
 
@@ -37,7 +38,8 @@ class TrainingThread(QThread):
         # To be read once the thread has finished:
         self.kept: Path | None = None
         self.failure: str | None = None
-        self.unsaved = False  # the model is sound, but could not be written
+        self.diverged = False
+        self.model: Model | None = None  # as it was at the end
 
     @property
     def paused(self) -> bool:
@@ -66,15 +68,18 @@ class TrainingThread(QThread):
             self._wake.notify()
 
     def run(self) -> None:
+        run = None
         try:
             run, keeper = self._prepare(self._abandon_if_stopped)
             self._drive(run, keeper)
             if run.history.step:
-                self.unsaved = True
-                self.copied.emit(run.model(), keeper.path)
-                self.kept, self.unsaved = keeper.keep(), False
+                self.model = run.model()
+                self.kept = keeper.keep()
         except Abandoned:
             pass
+        except Diverged as error:
+            self.failure, self.diverged = str(error), True
+            self.model = run.model(to_resume=False) if run else None
         except Exception as error:
             self.failure = message_for(error)
 
@@ -82,7 +87,7 @@ class TrainingThread(QThread):
         copied_at, progress = -_COPY_SECONDS, None
         with closing(run.progress()) as steps:
             # Once the last step is taken, only the test score remains, and it is worth the wait.
-            while run.history.finished or self._may_go_on(run, progress):
+            while run.history.finished or self._may_go_on(run, keeper, progress):
                 if not (following := next(steps, None)):
                     break
                 progress = following
@@ -91,27 +96,41 @@ class TrainingThread(QThread):
                     if self._paused or perf_counter() - copied_at > _COPY_SECONDS:
                         self.copied.emit(run.model(to_resume=False), keeper.path)
                         copied_at = perf_counter()
-                if problem := keeper.checkpoint():
-                    self.warned.emit(problem)
+                self._checkpoint(keeper)
         if progress:
             self.progressed.emit(progress)
 
-    def _may_go_on(self, run: Run, progress: Progress | None) -> bool:
+    def _may_go_on(self, run: Run, keeper: Keeper, progress: Progress | None) -> bool:
         with self._wake:
             if self._delay and progress and progress.point and not self._paused:
                 self._wake.wait(0 if self.isInterruptionRequested() else self._delay)
             if self._paused and progress and not progress.point:
                 self.progressed.emit(progress)
-            self._wake.wait_for(
-                lambda: not self._paused or self._steps_granted or self.isInterruptionRequested()
-            )
+        while not self._wait_for_leave():
+            self._checkpoint(keeper)
+        with self._wake:
             run.point_seconds = 0 if self._paused or self._delay else POINT_SECONDS
             # What was under way when the pause came is finished without counting as a step.
-            self._steps_granted -= self._paused and not run.validating
+            self._steps_granted -= self._steps_granted > 0 and not run.validating
             if self._changes and not run.validating:
                 run.change(**self._changes)
                 self._changes = {}
             return not self.isInterruptionRequested()
+
+    def _wait_for_leave(self) -> bool:
+        with self._wake:
+            return bool(
+                self._wake.wait_for(
+                    lambda: (
+                        not self._paused or self._steps_granted or self.isInterruptionRequested()
+                    ),
+                    timeout=5,
+                )
+            )
+
+    def _checkpoint(self, keeper: Keeper) -> None:
+        if problem := keeper.checkpoint():
+            self.warned.emit(problem)
 
     def _abandon_if_stopped(self, *_: object) -> None:
         if self.isInterruptionRequested():

@@ -1,30 +1,37 @@
 """Questions for the user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 
-def confirm_deletion(parent: QWidget, what: str, delete: Callable[[], object]) -> None:
-    box = QMessageBox(
-        QMessageBox.Icon.Question, "Inkprop", f"Delete {what} for good?", parent=parent
-    )
+def confirm(parent: QWidget, question: str, verb: str, act: Callable[[], object]) -> None:
+    box = QMessageBox(QMessageBox.Icon.Question, "Inkprop", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    yes = box.addButton("Delete", QMessageBox.ButtonRole.DestructiveRole)
+    yes = box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    yes.clicked.connect(lambda: delete())
+    yes.clicked.connect(lambda: act())
     show(box)
 
 
-def ask_text(parent: QWidget, prompt: str, text: str, use: Callable[[str], object]) -> None:
+def ask_text(parent: QWidget, prompt: str, text: str, use: Callable[[str], object]) -> QInputDialog:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("Inkprop")
     dialog.setLabelText(prompt)
     dialog.setTextValue(text)
     dialog.textValueSelected.connect(lambda answer: answer.strip() and use(answer.strip()[:200]))
     show(dialog)
+    return dialog
+
+
+def ask_choice(
+    parent: QWidget, prompt: str, options: Sequence[str], current: str, use: Callable[[str], object]
+) -> None:
+    dialog = ask_text(parent, prompt, current, use)
+    dialog.setComboBoxItems(list(options))
+    dialog.setTextValue(current)
 
 
 def open_file(parent: QWidget, title: str, kinds: str, use: Callable[[Path], object]) -> None:

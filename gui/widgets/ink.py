@@ -50,6 +50,10 @@ class Ink(QObject):
         if self._wet is not None:
             self._edit(self.strokes)
 
+    def discard_wet(self) -> None:
+        if self.is_wet:
+            self._show(self.dry)
+
     def erase(self, point: tuple[float, float], radius: float) -> None:
         """Remove each stroke that passes near a point."""
         kept = tuple(

@@ -10,6 +10,7 @@ from inkprop.gui.state.model_list import ModelList
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import choice, row
 
+DATA_SUFFIXES = (".npz", ".csv", ".tsv", ".jsonl")
 _FILE, _FOLDER = "Open a file…", "Open a folder…"
 
 
@@ -101,4 +102,6 @@ def ask_for_data(parent: QWidget, data: DataChoice, folder: bool) -> None:
     if folder:
         dialogs.open_folder(parent, "Open a folder of data", use)
     else:
-        dialogs.open_file(parent, "Open a data set", "Data sets (*.npz *.csv *.tsv *.jsonl)", use)
+        dialogs.open_file(
+            parent, "Open a data set", f"Data sets (*{' *'.join(DATA_SUFFIXES)})", use
+        )

@@ -1,9 +1,10 @@
 """Data sets as folders: of IDX files, of drawings, or of a folder of pictures for each class."""
 
+import unicodedata
 from pathlib import Path
 
 from inkprop.model.data import idx, picture_file, strokes_file
-from inkprop.model.data.source import Part, class_name, visible
+from inkprop.model.data.source import Part, visible
 from inkprop.model.errors import InkpropError, blaming
 
 _TRAIN = ("train", "training")
@@ -39,5 +40,5 @@ def _pictures(folder: Path) -> Part:
             hidden = any(name.startswith(".") for name in path.relative_to(class_folder).parts)
             if path.suffix.lower() in picture_file.suffixes() and not hidden and path.is_file():
                 paths.append(path)
-                labels.append(class_name(class_folder.name))
+                labels.append(unicodedata.normalize("NFC", class_folder.name))
     return Part(paths, labels)

@@ -1,7 +1,7 @@
 """Drawings as JSON Lines."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from inkprop.model import formats, limits
 from inkprop.model.data.source import Part, Strokes, class_name
 from inkprop.model.errors import InkpropError, blaming
 
-SUFFIXES = (".jsonl", ".ndjson", ".json")
+SUFFIXES = (".jsonl", ".ndjson")
 _LONGEST_LINE = 100 * limits.DRAWING_POINTS
 _FURTHEST = 1e15
 
@@ -23,13 +23,13 @@ class Drawing(NamedTuple):
 
 
 def read_drawings(path: Path) -> list[Drawing]:
-    return [drawing for _, drawing in _numbered(path)]
+    return [drawing for _, drawing in numbered(path)]
 
 
 def read_labelled(paths: list[Path]) -> Part:
     drawings, labels = [], []
     for path in paths:
-        for number, drawing in _numbered(path):
+        for number, drawing in numbered(path):
             if not drawing.label or not drawing.strokes:
                 missing = "strokes" if drawing.label else "label"
                 raise InkpropError(f"{path}: line {number}: the drawing has no {missing}")
@@ -59,7 +59,10 @@ def checked(strokes: Any) -> Strokes:
     return [array[:, :2] for array in arrays]
 
 
-def _numbered(path: Path) -> Iterator[tuple[int, Drawing]]:
+def numbered(
+    path: Path, skip: Callable[[str], object] | None = None
+) -> Iterator[tuple[int, Drawing]]:
+    """Each drawing and its line's number. With `skip`, a bad line is reported to it, not raised."""
     count = 0
     with blaming(path, "not UTF-8 text", UnicodeError), path.open(encoding="utf-8-sig") as file:
         limits.require(path.stat().st_size, limits.DATA_BYTES, "bytes")
@@ -67,10 +70,18 @@ def _numbered(path: Path) -> Iterator[tuple[int, Drawing]]:
             if line.strip():
                 count += 1
                 limits.require(count, limits.SAMPLES, "drawings")
-                with blaming(f"line {number}", "not one line of JSON", ValueError, RecursionError):
-                    limits.require(len(line), _LONGEST_LINE - 1, "characters or more")
-                    drawing = _drawing(json.loads(line))
-                yield number, drawing
+                limits.require(len(line), _LONGEST_LINE - 1, "characters or more in a line")
+                try:
+                    with blaming(
+                        f"line {number}", "not a line of JSON", ValueError, RecursionError
+                    ):
+                        drawing = _drawing(json.loads(line))
+                except InkpropError as error:
+                    if skip is None:
+                        raise
+                    skip(f"{path}: {error}")
+                else:
+                    yield number, drawing
         if not count:
             raise InkpropError("it holds no drawings")
 

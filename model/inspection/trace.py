@@ -84,7 +84,7 @@ class Trace:
         return top, left, bottom, right
 
     def gentle_rate(self) -> float:
-        """A round rate at which one step should remove up to half of the loss, and not overshoot."""
+        """A round rate at which one step should remove at most half of the loss."""
         steepness = float(np.square(self.network.gradients).sum())
         rate = 0.5 * self.loss / steepness if 0 < steepness < np.inf else 0.1
         return float(f"{np.clip(rate, 1e-9, 0.1):.0e}")

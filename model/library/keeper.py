@@ -1,55 +1,92 @@
 """Keeps a run on disk as it goes, so that a stop or a crash loses little."""
 
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
+from time import monotonic
 
 from inkprop.model.errors import InkpropError
 from inkprop.model.library import folders, models
 from inkprop.model.nn.model_file import SUFFIX, require_not_shipped, save_model
 from inkprop.model.storage import require_writable
-from inkprop.model.training.run import Run
+from inkprop.model.training.run import Diverged, Run
 
 CHECKPOINT_SECONDS = 20.0
 
 
 class Keeper:
-    """An unfinished run may yet diverge, so it never takes the place of another model."""
+    """An unfinished run may yet diverge, so it never takes the place of another model.
+
+    Nor does a run that has collapsed to guessing replace anything, not even its own earlier state.
+    """
 
     def __init__(self, run: Run, out: Path | None = None, resumed: Path | None = None) -> None:
         """The model ends up in `out`, or else where it was resumed from, or else in the list."""
-        self._run = run
+        self._run, self._may_replace = run, out is not None
         self.path = out or resumed or models.new_path(run.name)
         require_not_shipped(self.path)
         require_writable(self.path)
-        stem = f"{self.path.stem}.unfinished"
-        if resumed and (resumed.resolve() == self.path.resolve() or resumed.name.startswith(stem)):
-            self._unfinished = resumed
-        else:
-            beside = (self.path.with_name(f"{stem}{number}{SUFFIX}") for number in count(1))
-            self._unfinished = next(p for p in chain([self.path], beside) if not p.exists())
-        self._saved_at = run.history.seconds
+        if self.path.resolve() == Path(run.dataset.source).resolve():
+            raise InkpropError(f"{self.path} is the data; save the model under another name")
+        self._own = self.path  # where checkpoints go
+        self._stamp: tuple[int, int] | None = None  # how we left that file
+        if resumed and (resumed.resolve() == self.path.resolve() or _is_beside(resumed, self.path)):
+            self._own, self._stamp = resumed, _stamp(resumed)
+        self._saved_at, self._saved_step = monotonic(), run.history.step
 
     def checkpoint(self) -> str | None:
         """Save if the last save has grown old. A failure is returned, so that training goes on."""
         history = self._run.history
-        if history.seconds - self._saved_at > CHECKPOINT_SECONDS and not history.finished:
-            self._saved_at = history.seconds
-            try:
-                save_model(self._run.model(), self._unfinished)
-            except InkpropError as error:
-                return f"No checkpoint was saved: {error}"
+        fresh = monotonic() - self._saved_at < CHECKPOINT_SECONDS
+        if fresh or history.finished or history.step == self._saved_step:
+            return None
+        self._saved_at, self._saved_step = monotonic(), history.step
+        try:
+            if self._stamp is None or not self._run.is_guessing():
+                self._save_own()
+        except InkpropError as error:
+            return f"No checkpoint was saved: {error}"
         return None
 
     def keep(self) -> Path:
         """Save the run as it stands, and say where."""
-        model = self._run.model()
-        path = self.path if self._run.history.finished else self._unfinished
+        final = self._run.history.finished and (self._may_replace or not self.path.exists())
+        target = self.path if final else self._own
+        if target.exists() and (final or self._stamp) and self._run.is_guessing():
+            raise Diverged(
+                f"the model does no better than guessing, so {target} was left as it was. "
+                "The learning rate is probably far too high or too low"
+            )
         try:
-            save_model(model, path)
+            if not final:
+                return self._save_own()
+            save_model(self._run.model(), self.path)
         except InkpropError as error:
-            if models.holds(path):
+            if models.holds(target):
                 raise
-            raise InkpropError(f"{error}; the model is in {models.add(model)} instead") from None
-        if path.resolve() != self._unfinished.resolve():
-            folders.delete(self._unfinished)
-        return path
+            rescued = models.add(self._run.model())
+            raise InkpropError(f"{error}; the model is in {rescued} instead") from None
+        if self._stamp and self._stamp == _stamp(self._own):
+            folders.delete(self._own)
+        return self.path
+
+    def _save_own(self) -> Path:
+        # Another model is there, or another copy of Inkprop has written there since we did.
+        if _stamp(self._own) not in (None, self._stamp):
+            beside = (
+                self.path.with_name(f"{self.path.stem}.unfinished{n}{SUFFIX}") for n in count(1)
+            )
+            self._own = next(path for path in beside if not path.exists())
+        save_model(self._run.model(), self._own)
+        self._stamp = _stamp(self._own)
+        return self._own
+
+
+def _is_beside(path: Path, final: Path) -> bool:
+    return path.name.startswith(f"{final.stem}.unfinished")
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """Changes whenever the file is replaced."""
+    return (
+        (status.st_ino, status.st_mtime_ns) if path.exists() and (status := path.stat()) else None
+    )

@@ -27,5 +27,5 @@ class Sigmoid(Layer):
 
     def backward(self, dy: Floats) -> Floats:
         """dx = dy · y · (1 − y)"""
-        dx: Floats = dy * self.y * (1 - self.y)
-        return dx
+        y: Floats = self.y
+        return dy * y * (1 - y)

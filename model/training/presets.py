@@ -90,7 +90,7 @@ PRESETS = {
     ),
 }
 
-USUAL_RATES = {"sgd": 0.3, "momentum": 0.05, "adam": 0.003}
+_USUAL_RATES = {"sgd": 0.3, "momentum": 0.05, "adam": 0.003}
 
 
 def preset(name: str = DEFAULT, dataset: Dataset | None = None, **overrides: Any) -> Settings:
@@ -108,7 +108,14 @@ def preset(name: str = DEFAULT, dataset: Dataset | None = None, **overrides: Any
             augment=settings.augment * (dataset.preparation == Preparation.HANDWRITING),
             styles=settings.styles * dataset.digits,
         )
-    optimiser = overrides.get("optimiser", settings.optimiser)
-    if optimiser != settings.optimiser:  # one optimiser's rate is far off for another
-        settings = replace(settings, rate=USUAL_RATES.get(optimiser, 1.0), weight_decay=0.0)
+    settings = with_optimiser(settings, overrides.get("optimiser", settings.optimiser))
     return replace(settings, **overrides)
+
+
+def with_optimiser(settings: Settings, optimiser: str) -> Settings:
+    """One optimiser's rate, and the weight decay that it scales, are far off for another."""
+    if optimiser == settings.optimiser:
+        return settings
+    return replace(
+        settings, optimiser=optimiser, rate=_USUAL_RATES.get(optimiser, 1), weight_decay=0
+    )

@@ -24,7 +24,7 @@ from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training.curve import Tally, extended
-from inkprop.model.training.evaluation import Evaluation, scoring
+from inkprop.model.training.evaluation import Evaluation, score, scoring
 
 VALIDATION = 1500  # samples, or a tenth of the training part if that is fewer
 POINT_SECONDS = 0.15
@@ -119,6 +119,13 @@ class Run:
         network = self.network.copy()
         return Model(network, dataset.classes, dataset.preparation, self.name, history, memory)
 
+    def is_guessing(self) -> bool:
+        """Whether the network gives one answer to everything, or is no better than chance."""
+        train = self.dataset.train
+        samples = train[np.random.default_rng(0).permutation(len(train))[:256]]
+        result = score(self.network, samples)
+        return not np.ptp(result.answers) or result.accuracy < 0.02 + 1.1 / result.classes
+
     def finish(self) -> Model:
         for _ in self.progress():
             pass
@@ -160,24 +167,22 @@ class Run:
             tally, last_point = Tally(), history.seconds
             if history.seconds >= validation_due or self.history.finished or not self.point_seconds:
                 began, self.validating = perf_counter(), True
-                point = yield from self._validate(point, self.validation, worst)
+                point = yield from self._validate(point, self.validation)
                 cost, self.validating = min(perf_counter() - began, 1), False
                 validation_due = history.seconds + cost / _VALIDATION_SHARE
             self._note(curve=extended(history.curve, point))
+            # After a blow-up, the loss may settle again with every unit dead.
+            blew_up = worst > 3 * math.log(self.network.classes)
+            if self.history.finished and blew_up and self.is_guessing():
+                self._require_sane(math.inf)
             yield point
 
-    def _validate(
-        self, point: Point, samples: Samples, worst: float
-    ) -> Generator[None, None, Point]:
+    def _validate(self, point: Point, samples: Samples) -> Generator[None, None, Point]:
         if not len(samples):
             return point
         for item in scoring(self.network, samples, self.history.settings.smoothing):
             if isinstance(item, Evaluation):
                 self._require_sane(item.loss)
-                # After a blow-up, the loss may settle again with every unit dead.
-                one_answer = not np.ptp(item.answers) and np.ptp(samples.labels)
-                if self.history.finished and one_answer and worst > 3 * math.log(item.classes):
-                    self._require_sane(math.inf)
                 return replace(point, validation_loss=item.loss, validation_accuracy=item.accuracy)
             if item != len(samples) and self.point_seconds and not self.history.finished:
                 yield None

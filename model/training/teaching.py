@@ -16,7 +16,7 @@ from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training.run import Run
 
-T = dict(n=14000, share=0.2, rate=0.001, styles=0.2, augment=0.7, frozen=False, batch=64)
+_OWN, _MNIST = 2400, 4000  # samples in a lesson; generated ones come on top
 
 
 def teaching(model: Model, samples: Samples) -> Run:
@@ -28,21 +28,12 @@ def teaching(model: Model, samples: Samples) -> Run:
     if not len(samples):
         raise InkpropError("there are no samples to teach; correct some digits on the Draw page")
     rng = np.random.default_rng(0)
-    own = max(len(samples), round(T["n"] * T["share"]))
+    own = max(len(samples), _OWN)
     repeated = samples[np.arange(own) % len(samples)]
-    others = mnist().train[
-        rng.permutation(len(mnist().train))[
-            : max(own, round(T["n"] * (1 - T["share"] - T["styles"])))
-        ]
-    ]
+    others = mnist().train[rng.permutation(len(mnist().train))[: own * _MNIST // _OWN]]
+    smoothing = model.history.settings.smoothing if model.history else 0.0
     settings = Settings(
-        model.network.text,
-        batch_size=T["batch"],
-        rate=T["rate"],
-        augment=T["augment"],
-        styles=T["styles"],
-        frozen=T["frozen"],
-        smoothing=model.history.settings.smoothing if model.history else 0.0,
+        model.network.text, batch_size=64, rate=0.001, smoothing=smoothing, augment=0.9, styles=0.2
     )
     mixed = replace(mnist(), train=repeated + others, test=others[:0])
     return Run(settings, mixed, f"{model.name}, taught", model.network.copy(), validation=0)

@@ -72,6 +72,15 @@ def test_undo_redo_erase_and_clear(window, until):
         assert page.answer.text == text
 
 
+def test_a_stroke_may_begin_on_a_label(window, until):
+    board = window.draw.board
+    draw(board, write("5", 90, 90)[:1])
+    until(lambda: window.workspace.idle)
+    start = np.array(board.tag(0).center().toTuple())
+    draw(board, [np.array([start, start + np.array([60, 8])])])
+    assert len(board.ink.strokes) == 2
+
+
 def test_a_letter_is_marked_unsure(window, until):
     draw(window.draw.board, [np.array(stroke, float) + 90 for stroke in LETTERS["X"]])
     until(lambda: window.workspace.idle)
@@ -84,6 +93,10 @@ def test_corrections_are_kept_at_once_and_a_second_thought_replaces_the_first(wi
     until(lambda: window.workspace.idle)
     click(page.board, page.board.tag(0))
     QTest.keyClicks(page.board, "8")
+    for tool in (page.clear_button, page.undo):
+        click(tool)
+        until(lambda: window.workspace.idle)
+    QTest.keyClick(page.board, Qt.Key.Key_Left)
     click(page.answer.keys["7"])
     until(lambda: window.workspace.idle)
     assert page.answer.text == "73"

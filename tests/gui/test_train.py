@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt, QThread
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from inkprop.gui.state.model_list import LIVE
+from inkprop.gui.state.model_list import DIVERGED, LIVE
 from inkprop.model.library import models
 from inkprop.model.nn.model_file import load_model
+from inkprop.model.training.presets import preset
 
 from driving import answer_dialog, choose, click, draw, retype
 from inks import write
@@ -101,6 +102,9 @@ def test_a_run_that_cannot_be_saved_stays_in_the_window(window, page, until, mon
     until(lambda: window.banner.problems)
     assert "No space left" in window.banner.problems[0]
     assert window.workspace.models.current.whole().optimiser_memory is not None
+    assert not window.close()
+    answer_dialog("Quit")
+    assert window.isHidden()
 
 
 def test_divergence_is_explained_and_keeps_no_model(window, page, until):
@@ -108,7 +112,8 @@ def test_divergence_is_explained_and_keeps_no_model(window, page, until):
     click(page.controls.start)
     until(lambda: not window.trainer.running and window.workspace.idle)
     assert "learning rate" in window.banner.problems[0]
-    assert list(window.workspace.models.entries) == ["cnn", "mlp"]
+    assert list(window.workspace.models.entries) == ["cnn", "mlp", DIVERGED]
+    assert models.saved() == ({}, [])
 
 
 def test_the_layer_editor_explains_a_fault_beside_its_layer(page):
@@ -127,6 +132,18 @@ def test_the_layer_editor_explains_a_fault_beside_its_layer(page):
     assert page.controls.start.isEnabled()
     click(editor.remove)
     assert editor.line.text() == "conv4x5 dense10"
+
+
+def test_edits_survive_new_data_while_the_rest_adapts(window, page, until, tmp_path):
+    choose(page.setup.preset, "cnn")
+    choose(page.setup.form.optimiser, "sgd")
+    images = np.random.default_rng(0).integers(256, size=(40, 28, 28))
+    np.savez(tmp_path / "d.npz", images=images, labels=np.arange(40) % 2)
+    window.workspace.data.choose(str(tmp_path / "d.npz"))
+    until(page.controls.start.isEnabled)
+    expected = preset("cnn", window.workspace.data.dataset, optimiser="sgd")
+    assert page.setup.form.settings() == expected
+    assert (expected.augment, expected.weight_decay) == (0, 0)
 
 
 def test_own_data_reaches_the_canvas(window, page, until, small, tmp_path):

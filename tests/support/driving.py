@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
 from inkprop.model.data.pen import evenly_spaced
 
@@ -40,6 +40,9 @@ def answer_dialog(text):
     dialog = QApplication.activeModalWidget()
     if isinstance(dialog, QMessageBox):
         click(next(button for button in dialog.buttons() if text in button.text()))
+    elif isinstance(dialog, QInputDialog):
+        dialog.setTextValue(text)
+        dialog.accept()
     else:
         dialog.focusWidget().setText(str(text))
         dialog.accept()

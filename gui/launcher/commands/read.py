@@ -1,7 +1,9 @@
 """inkprop read"""
 
+import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from inkprop import terminal
@@ -12,39 +14,55 @@ from inkprop.model.nn.model_file import load_model
 from inkprop.model.reading.answer import Answer
 from inkprop.model.reading.reader import Reader
 
+_UNREADABLE = {".heic", ".heif"}  # photos all the same, so they get a message and not silence
+_MOST_BAD_LINES = 20
+
 
 def run(options: Namespace) -> int:
-    reader, status = Reader(load_model(options.model)), 0
+    reader, problems = Reader(load_model(options.model)), []
+
+    def report(problem: str) -> None:
+        problems.append(problem)
+        terminal.remark(f"inkprop: {problem}")
+
     for path in (file for given in options.files for file in _files_in(given)):
         try:
-            for answer in _answers(reader, path):
+            for answer, place in _answers(reader, path, report):
                 text = _described(answer)
                 if options.files != [path]:
                     text = f"{path}: " + text.replace("\n", f"\n{path}: ")
-                terminal.result(options.json, answer.as_json() | {"file": str(path)}, text)
+                terminal.result(options.json, answer.as_json() | {"file": str(path)} | place, text)
         except InkpropError as error:
-            terminal.remark(f"inkprop: {error}")
-            status = 1
-    return status
+            report(str(error))
+    return 1 if problems else 0
 
 
 def _files_in(path: Path) -> list[Path]:
-    """A folder stands for the pictures in it."""
-    pictures = [file for file in path.glob("[!.]*") if file.suffix.lower() in suffixes()]
-    return sorted(pictures) or [path]
+    """A folder stands for the pictures in it and below it."""
+    found = []
+    with suppress(OSError):  # opening it will say why
+        found = [f for f in path.rglob("[!.]*") if f.suffix.lower() in suffixes() | _UNREADABLE]
+    return sorted(found) or [path]
 
 
-def _answers(reader: Reader, path: Path) -> Iterator[Answer]:
+def _answers(
+    reader: Reader, path: Path, report: Callable[[str], None]
+) -> Iterator[tuple[Answer, dict[str, int]]]:
+    if os.path.isdir(path):  # noqa: PTH112  # Path.is_dir raises for a name that is too long
+        raise InkpropError(f"{path}: there are no pictures in this folder")
     if path.suffix.lower() not in strokes_file.SUFFIXES:
         picture = open_picture(path)
         with blaming(path, "unreadable"):
             answer = reader.read_picture(picture)
-        yield answer
+        yield answer, {}
         return
-    drawings = strokes_file.read_drawings(path)
+    bad_lines: list[str] = []
+    drawings = list(strokes_file.numbered(path, skip=bad_lines.append))
+    for problem in bad_lines[: _MOST_BAD_LINES if drawings else 1]:
+        report(problem)
     with terminal.bar(len(drawings), " drawings", path.name, disable=terminal.is_watched()) as bar:
-        for drawing in drawings:
-            yield reader.read_strokes(drawing.strokes)
+        for number, drawing in drawings:
+            yield reader.read_strokes(drawing.strokes), {"line": number}
             bar.update()
 
 

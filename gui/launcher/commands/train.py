@@ -55,6 +55,8 @@ def _overrides(options: Namespace) -> dict[str, object]:
 def _fresh(options: Namespace) -> Run:
     name, overrides = options.preset or DEFAULT, _overrides(options)
     layer_text.parse(preset(name, None, **overrides).layers)  # before the wait for the data
+    if options.preparation and not options.data:
+        raise InkpropError("--preparation goes with --data; MNIST is prepared already")
     dataset = terminal.dataset_at(options.data, options.preparation)
     title = f"{name} on {dataset.name}" if options.data else name
     return Run(preset(name, dataset, **overrides), dataset, title)

@@ -63,10 +63,11 @@ def test_one_bad_file_does_not_stop_the_others(inkprop, tmp_path):
     picture_of("58").save(tmp_path / "a.png")
     (tmp_path / "b.png").write_text("not a picture")
     save_drawings(tmp_path / "c.jsonl", [(None, write("4 2")), (None, [])])
+    (tmp_path / "c.jsonl").write_text("{\n" + (tmp_path / "c.jsonl").read_text())
     lines = inkprop("read", *sorted(tmp_path.glob("?.*")), tmp_path / "missing.jpg", status=1)
     assert [line["text"] for line in lines] == ["58", "4 2", ""]
     assert lines[0]["digits"][0].keys() >= {"digit", "confidence", "unsure", "box"}
-    assert len(inkprop.err.strip().splitlines()) >= 2
+    assert "c.jsonl: line 1" in inkprop.err
     assert "b.png" in inkprop.err
 
 
@@ -105,9 +106,23 @@ def test_ctrl_c_keeps_the_run_and_resuming_ends_as_an_unbroken_run(
     assert np.array_equal(whole.parameters, broken.parameters)
 
 
-def test_a_diverged_run_leaves_the_earlier_model(inkprop, data, tmp_path):
+@pytest.mark.parametrize("name", ["mlp-quick", "textbook"])
+def test_a_diverged_run_leaves_the_earlier_model(inkprop, data, tmp_path, name):
     (out := tmp_path / "m").write_bytes(b"a good model")
-    inkprop("train", "--preset", "mlp-quick", "--data", data, "--lr", 1e6, "--out", out, status=1)
+    inkprop(
+        "train",
+        "--preset",
+        name,
+        "--epochs",
+        1,
+        "--data",
+        data,
+        "--lr",
+        1e6,
+        "--out",
+        out,
+        status=1,
+    )
     assert "learning rate" in inkprop.err
     assert out.read_bytes() == b"a good model"
 
@@ -123,6 +138,8 @@ def test_a_diverged_run_leaves_the_earlier_model(inkprop, data, tmp_path):
         (["train", "--resume", "cnn"], 1, "no such file"),
         (["eval", "--data", "missing.csv"], 1, "missing.csv"),
         (["eval", "--model", __file__], 1, "not an Inkprop model"),
+        (["export", "--out", "/"], 1, "folder"),
+        (["read", "x" * 300 + ".png"], 1, "xxx"),
         (["teach"], 1, "no samples"),
         (["experiment", "learning-rates", "--trials", "0"], 1, "trials"),
     ],

@@ -61,3 +61,29 @@ def test_a_run_whose_folder_vanished_is_kept_in_the_list(small, tmp_path):
     with pytest.raises(InkpropError, match="instead"):
         guard.keep()
     assert len(models.saved()[0]) == 1
+
+
+def stopped_at(step, run):
+    with closing(run.progress()) as steps:
+        next(progress for progress in steps if progress.history.step >= step)
+    return run
+
+
+def test_a_run_that_collapsed_does_not_replace_its_better_self(small):
+    path = keeper.Keeper(stopped_at(20, Run(Settings("dense10", 9, rate=0.02), small))).keep()
+    good, run = path.read_bytes(), Run.resume(load_model(path), small)
+    guard = keeper.Keeper(run, resumed=path)
+    run.network.parameters[...] = 0
+    with pytest.raises(InkpropError, match="guessing"):
+        guard.keep()
+    assert path.read_bytes() == good
+
+
+def test_two_copies_that_resume_one_run_keep_both_results(small):
+    path = keeper.Keeper(stopped_at(20, Run(Settings("dense10", 9, rate=0.02), small))).keep()
+    first, second = (Run.resume(load_model(path), small) for _ in range(2))
+    guards = [keeper.Keeper(run, resumed=path) for run in (first, second)]
+    first.finish()
+    stopped_at(25, second)
+    assert [load_model(guard.keep()).history.finished for guard in guards] == [True, False]
+    assert load_model(path).history.finished

@@ -110,7 +110,7 @@ def test_any_strokes_give_an_answer_or_a_message(reader, strokes):
     [
         ('{"strokes": [[[0, NaN]]]}', "finite"),
         ('{"strokes": [[1, 2]]}', r"\[x, y\]"),
-        ('{"strokes": [[[0, 1], [2', "not one line of JSON"),
+        ('{"strokes": [[[0, 1], [2', "not a line of JSON"),
         ("[1, 2]", "a drawing looks like"),
         ('{"format_version": 2, "strokes": []}', "update Inkprop"),
         ('{"strokes": [[' + "[0, 0]," * 200_000 + "[0, 0]]]}", "over the limit"),
