@@ -9,7 +9,7 @@ from inkprop.model.data.framing import BOX, frame, is_framed
 from inkprop.model.formats import Preparation
 
 _FINE = 4  # strokes are widened or thinned at this many times the final size
-_THINNEST, _THICKEST = 2.1, 3.6  # stroke widths in pixels; MNIST's mostly lie between
+_THINNEST, _THICKEST = 1.9, 3.0  # stroke widths in pixels; MNIST's mostly lie between
 
 
 def prepare(grey: Pixels, preparation: Preparation) -> Pixels:

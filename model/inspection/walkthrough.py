@@ -103,9 +103,10 @@ def _loss(trace: Trace, classes: tuple[str, ...]) -> Working:
 def _output_error(trace: Trace, unit: int) -> Working:
     squared = isinstance(trace.network.loss, HalfSquaredError)
     y = (trace.values[-1] if squared else trace.probabilities)[unit]
+    t, delta = trace.target[unit], trace.deltas[-1][unit]
     return Working(
         "δ = y − t",
-        f"δ[{unit}] = {number(y)} − {number(trace.target[unit])} = {number(trace.deltas[-1][unit])}",
+        f"δ[{unit}] = {number(y)} − {number(t)} = {number(delta)}",
         "δ says how fast the loss grows with a value. Here it is what the network said, "
         "less what it should have said.",
     )

@@ -27,5 +27,4 @@ class Sigmoid(Layer):
 
     def backward(self, dy: Floats) -> Floats:
         """dx = dy · y · (1 − y)"""
-        y: Floats = self.y
-        return dy * y * (1 - y)
+        return np.asarray(dy * self.y * (1 - self.y))

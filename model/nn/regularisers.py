@@ -74,7 +74,7 @@ class BatchNormalisation(Layer):
             dx = dx - self.centred * (self.grads["gamma"] / self.sigma / self.count)[:, None]
             dx -= (self.grads["beta"] / self.count)[:, None]
         dx = dx * (self.params["gamma"] / self.sigma)[:, None]
-        return dx.reshape(dy.shape)
+        return np.reshape(dx, dy.shape)
 
     def _remember(self, step: int, **latest: Floats) -> None:
         weight = max(1 - _MEMORY, 2 / (step + 2))  # early on, the past says little

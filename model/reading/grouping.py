@@ -117,4 +117,4 @@ def _boundary(pieces: list[Piece], boxes: list[Box], at: int, height: float) -> 
     if {mark.whole for mark in these if mark.whole} & {mark.whole for mark in those}:
         # One stroke is seldom two digits, but in a picture, any that touch are one patch.
         cut = 3.0 if these[0].darkness is None else 0.6
-    return step + cut + touch + 2 * max(0, overlap), touch
+    return step + cut + touch + 2 * max(0, overlap) + 8 * max(0, overlap - 0.3), touch
