@@ -1,5 +1,6 @@
 """The Train page."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
@@ -29,8 +30,11 @@ class TrainPage(QTabWidget):
         self.addTab(self.experiments, "Experiments")
         self.tabBar().setAccessibleName("Runs or experiments")
         self.setup.changed.connect(self._setup_changed)
-        self.runs.changed.connect(self._plot)
-        trainer.progressed.connect(self._plot)
+        # Plotting waits for its own turn of the event loop, and serves all that came meanwhile.
+        self._replot = QTimer(self, singleShot=True, interval=5)
+        self._replot.timeout.connect(self._plot)
+        self.runs.changed.connect(self._replot.start)
+        trainer.progressed.connect(self._replot.start)
         self.experiments.problem.connect(workspace.problem)
         self._setup_changed()
         self._plot()

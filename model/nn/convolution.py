@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from inkprop.model import cores
 from inkprop.model.arrays import Floats
 from inkprop.model.nn import windows
 from inkprop.model.nn.layer import Layer, Mode, Shape
@@ -43,7 +44,11 @@ def correlate(x: Floats, W: Floats) -> Floats:
 
     images = x.transpose(3, 1, 0, 2)[:, None]  # (N, 1, C, H, W)
     flipped = W[None, :, :, ::-1, ::-1]  # a true convolution flips its kernel; a network doesn't
-    maps = signal.fftconvolve(images, flipped, mode="valid", axes=(3, 4)).sum(axis=2)
+
+    def maps_for(filters: slice) -> Floats:
+        return signal.fftconvolve(images, flipped[:, filters], "valid", axes=(3, 4)).sum(axis=2)
+
+    maps = np.hstack(cores.spread(maps_for, cores.split(len(W), 16)))  # (N, F, rows, columns)
     return np.ascontiguousarray(maps.transpose(2, 1, 3, 0))
 
 

@@ -70,9 +70,15 @@ class Network:
                 x = copy.copy(layer).forward(x, mode)  # a layer remembers its input; copies don't
             return x
 
-        size = 1 if mode.signal else min(128, max(1, (32 << 20) // self.bytes_per_sample))
-        parts = cores.spread(outputs_of, cores.chunks(len(images), size))
-        return np.concatenate(parts, axis=1) if parts else np.empty((self.classes, 0), np.float32)
+        if len(images) <= 1:  # a lone drawing leaves it to its layers to share out the work
+            return outputs_of(slice(None)) if len(images) else np.empty((self.classes, 0))
+        # Enough at a time to outweigh Python's overhead, and few enough to stay in the cache.
+        size = min(
+            128 if self.bytes_per_sample < 200_000 else 64, 1 + 10**8 // self.bytes_per_sample
+        )
+        return np.hstack(
+            cores.spread(outputs_of, cores.chunks(len(images), 1 if mode.signal else size))
+        )
 
     def probabilities(self, images: Pixels, mode: Mode = BATCH) -> Floats:
         """The belief in each class (N, classes), for prepared images (N, H, W)."""

@@ -44,9 +44,10 @@ def _place(piece: Piece, height: float) -> float:
 
 def _is_wide(mark: Mark, height: float) -> bool:
     box = mark.box
-    is_dash = mark.darkness is None and mark.amount < 1.5 * box.width
+    # Two digits in one stroke need a long line, and a winding one.
+    too_short = mark.darkness is None and mark.amount < max(3.5 * box.height, 2.5 * box.width)
     wide = box.width > _WIDE * min(height, 1.2 * box.height)
-    return wide and box.height > 0.55 * height and not is_dash
+    return wide and box.height > 0.55 * height and not too_short
 
 
 def _cut(mark: Mark) -> list[Piece]:

@@ -27,7 +27,7 @@ from inkprop.model.training.curve import Tally, extended
 from inkprop.model.training.evaluation import Evaluation, score, scoring
 
 VALIDATION = 1500  # samples, or a tenth of the training part if that is fewer
-POINT_SECONDS = 0.15
+POINT_SECONDS = 0.2
 _VALIDATION_SHARE = 0.06  # of the run's time, at most
 _HOPELESS_LOSS = 1e3  # a network that knows nothing scores log(classes)
 

@@ -107,9 +107,7 @@ def teach(folder, model):
         rows.append((*errors, evaluate(taught).accuracy, seconds))
     before, after, mnist, seconds = np.transpose(rows)
     falls = 100 * (evaluate(model).accuracy - mnist)
-    print(
-        f"Teaching: {before.sum():.0f} errors become {after.sum():.0f}"
-    )
+    print(f"Teaching: {before.sum():.0f} errors become {after.sum():.0f}")
     print(f"A lesson takes {np.median(seconds):.1f} s")
     print(f"MNIST falls by {falls.mean():.2f} points on average, and {falls.max():.2f} at most")
 

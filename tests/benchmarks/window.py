@@ -84,9 +84,7 @@ def pen(window):
             rest(0.005)
         QTest.mouseRelease(board, Qt.MouseButton.LeftButton, pos=points[-1])
     first, tenth = (np.percentile(np.concatenate(part), 95) for part in (delays[:2], delays[-2:]))
-    print(
-        f"Pen to answer, 95th percentile: {first:.0f} ms at first, {tenth:.0f} ms by digit ten"
-    )
+    print(f"Pen to answer, 95th percentile: {first:.0f} ms at first, {tenth:.0f} ms by digit ten")
 
 
 def photo(window, folder):

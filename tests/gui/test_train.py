@@ -40,7 +40,7 @@ def test_training_in_a_qthread_grows_the_plot_and_keeps_the_model(window, page, 
     click(page.controls.start)
     until(lambda: not window.trainer.running and window.workspace.idle)
     entry = window.workspace.models.current
-    assert plotted(page) > at_first
+    until(lambda: plotted(page) > at_first and not page._replot.isActive())
     assert entry.is_saved
     assert entry.about.history.test_accuracy > 0.985
     assert f"Test accuracy {entry.about.outcome}" in page.controls.status.text()
@@ -182,7 +182,7 @@ def test_rename_hide_save_and_delete(window, page, until, tmp_path):
     assert (tmp_path / "copy.onnx").exists()
     page.runs.table.setCurrentCell(0, 0)
     QTest.keyClick(page.runs.table, Qt.Key.Key_Space)
-    assert not plotted(page)
+    until(lambda: not plotted(page))
     actions.delete.trigger()
     answer_dialog("Delete")
     until(lambda: workspace.idle)
