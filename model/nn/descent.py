@@ -34,6 +34,7 @@ class Descent:
         self.network, self.optimiser = network, optimiser
         self.smoothing, self.decay = smoothing, decay
         self._convolves = any(isinstance(layer, Convolution) for layer in network.layers)
+        self.fine_tuning = False  # then there is no dropout, and normalisation keeps its averages
         self._assistants: list[Assistant] = []
         self._frozen: bool | None = None
         self.freeze_convolutions(False)
@@ -59,7 +60,7 @@ class Descent:
         """Learn from one batch. `number` counts the steps before this one."""
         size = len(images)
         fewest = max(_FEWEST_SAMPLES, _FEWEST_BYTES // self.network.bytes_per_sample)
-        modes = (Mode(training=True, step=number, seed=seed, share=k) for k in count())
+        modes = (Mode(not self.fine_tuning, step=number, seed=seed, share=k) for k in count())
         own, *others = (
             Share(images[part], labels[part], size, self._first, self.smoothing, next(modes))
             for part in cores.split(size, fewest if self._convolves else size)

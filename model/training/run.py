@@ -67,6 +67,7 @@ class Run:
         self.dataset = dataset = dataset or mnist()
         self.name = name
         self.point_seconds = POINT_SECONDS
+        self.fine_tuning = False  # see `Descent`
         self.validating = False  # whether the next yield will be without a new step
         check(settings, dataset)
         rng = np.random.default_rng(settings.seed)
@@ -135,6 +136,7 @@ class Run:
         """Yields after every batch, and often while scoring. Time spent away is not counted."""
         settings = self.history.settings
         descent = Descent(self.network, self._optimiser, settings.smoothing, settings.weight_decay)
+        descent.fine_tuning = self.fine_tuning
         with closing(descent):
             resumed = perf_counter()
             for point in self._train(descent):

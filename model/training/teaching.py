@@ -14,9 +14,13 @@ from inkprop.model.data.strokes_file import Drawing
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
+from inkprop.model.training.evaluation import score
 from inkprop.model.training.run import Run
 
-_OWN, _MNIST = 2400, 4000  # samples in a lesson; generated ones come on top
+# A lesson holds so many of the user's samples, repeated, and of MNIST's.
+_OWN, _MNIST = 2000, 2500
+# On top come, four times each, the hardest of a larger pool.
+_HARDEST, _POOL = 400, 8000
 
 
 def teaching(model: Model, samples: Samples) -> Run:
@@ -30,13 +34,18 @@ def teaching(model: Model, samples: Samples) -> Run:
     rng = np.random.default_rng(0)
     own = max(len(samples), _OWN)
     repeated = samples[np.arange(own) % len(samples)]
-    others = mnist().train[rng.permutation(len(mnist().train))[: own * _MNIST // _OWN]]
+    pool = mnist().train[rng.permutation(len(mnist().train))[: max(_POOL, 2 * own)]]
+    # The digits that it only just knows are the ones that it would forget.
+    hardest = np.argsort(score(model.network, pool).confidences)[:_HARDEST]
+    others = pool[hardest.repeat(4)] + pool[: own * _MNIST // _OWN]
     smoothing = model.history.settings.smoothing if model.history else 0.0
     settings = Settings(
-        model.network.text, batch_size=64, rate=0.001, smoothing=smoothing, augment=0.9, styles=0.2
+        model.network.text, batch_size=64, rate=2e-4, smoothing=smoothing, augment=0.5, styles=0.06
     )
     mixed = replace(mnist(), train=repeated + others, test=others[:0])
-    return Run(settings, mixed, f"{model.name}, taught", model.network.copy(), validation=0)
+    run = Run(settings, mixed, f"{model.name}, taught", model.network.copy(), validation=0)
+    run.fine_tuning = True
+    return run
 
 
 def teach(model: Model, dataset: Dataset) -> Model:
