@@ -68,6 +68,9 @@ QProgressBar::chunk {{ border-radius: 3px; background: {accent} }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none; padding: 3px 6px }}
 QTableView {{ border: 1px solid {line}; gridline-color: {window} }}
 QTableCornerButton::section {{ background: {card}; border: none }}
+QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {{
+    width: 11px; height: 11px; border: 1px solid {muted}; border-radius: 2px
+}}
 QScrollArea {{ border: none }}
 """
 

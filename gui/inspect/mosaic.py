@@ -22,7 +22,7 @@ class Mosaic(TileGrid):
         self.hint = "Draw a digit, or take a sample, to see it pass through the network."
         self.viewport().setMouseTracking(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setMinimumHeight(100)
+        self.setMinimumHeight(50)
         self.values: Floats = np.zeros(1)
         self.limit = 1.0
         self._names: tuple[str, ...] = ()

@@ -65,7 +65,7 @@ class InspectPage(QWidget):
         self.lessons.addTab(panel(column(self.working, margin=8)), "Point at a number")
         self.lessons.addTab(self.walk, "Walk through backpropagation")
         self.lessons.addTab(panel(column(self.check, margin=8)), "Check a gradient")
-        self.lessons.setFixedHeight(13 * self.fontMetrics().height())
+        self.lessons.setFixedHeight(12 * self.fontMetrics().height())
         key = label("Layers, with the shape of their output and their parameters", "muted")
         right = column(
             key,

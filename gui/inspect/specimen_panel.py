@@ -27,7 +27,7 @@ class SpecimenPanel(QWidget):
         self._classes: tuple[str, ...] = ()
         self.specimen: Specimen | None = None
         self.canvas = Canvas("Draw one digit here.", pen_width=9)
-        self.canvas.setMinimumHeight(120)
+        self.canvas.setMinimumHeight(70)
         self.canvas.setMaximumHeight(2 * _SIDE + 40)
         self.truth = choice("The right answer", tip="What the network should have said.")
         self.input = ImageView("The input, with the selected unit's receptive field", "", _SIDE)
@@ -45,8 +45,7 @@ class SpecimenPanel(QWidget):
                 self.verdict,
                 row(column(self.input, None), column(self.evidence, scale, None)),
                 label(
-                    "Left: the input, and the part that the unit you point at can see. "
-                    "Right: the ink that speaks for and against the answer.",
+                    "The input and what a unit sees of it; the ink for and against the answer.",
                     "muted",
                     wrap=True,
                 ),

@@ -30,7 +30,7 @@ class Plot(QWidget):
     def __init__(self, name: str, legend_corner: tuple[int, int] | None = None) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setMinimumSize(200, 150)
+        self.setMinimumSize(200, 100)
         self.view = pg.PlotWidget(enableMenu=False)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.item = self.view.getPlotItem()

@@ -137,6 +137,8 @@ def _spaces(boxes: list[Box]) -> list[str]:
     """What stands between neighbours: a space where the gap is wide, or wide for this line."""
     height = np.median([box.height for box in boxes])
     gaps = np.array([right.left - left.right for left, right in pairwise(boxes)])
-    usual = np.percentile(gaps, 40) if len(gaps) > 1 else np.inf
-    widest = min(1.2 * height, max(0.7 * height, 2.5 * usual))
+    usual = np.percentile(gaps, 40, method="lower") if len(gaps) else 0.0
+    # Gaps that are all wide part single digits. Otherwise a space must stand out from the rest.
+    alike = len(gaps) == 1 or usual > 1.2 * height
+    widest = 1.2 * height if alike else max(0.7 * height, 2.3 * usual)
     return [" " if gap > widest else "" for gap in gaps]

@@ -25,7 +25,17 @@ from inkprop.model.training.evaluation import evaluate, score
 from inkprop.model.training.teaching import labelled, teaching
 
 # What the shipped CNN must keep: a few samples under what it scores.
-FLOORS = {}
+FLOORS = {
+    "pendigits": 0.993,
+    "unipen": 0.978,
+    "mfrdb": 0.988,
+    "numbers": 0.972,
+    "letters": 0.92,
+    "cvl": 0.972,
+    "usps": 0.995,
+    "optdigits": 0.983,
+    "photos": 0.98,
+}
 
 
 def read_all(source, drawings):

@@ -23,7 +23,7 @@ def test_the_shipped_mlp_reads_too():
     assert Reader(load_model("mlp")).read_strokes(write("0123456789")).text == "0123456789"
 
 
-@pytest.mark.parametrize("text", ["4058", "111", "12 345", "27\n458\n9", "8\n8"])
+@pytest.mark.parametrize("text", ["4058", "111", "12 345", "1 2 34", "7 8 9", "27\n458\n9", "8\n8"])
 def test_numbers_and_lines_in_any_stroke_order(reader, text):
     strokes = write(text)
     for seed in range(3):
