@@ -104,7 +104,7 @@ class MainWindow(QMainWindow):
         self.workspace.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._closed and self.trainer.close():
+        if not self._closed and not self.trainer.close():
             event.ignore()  # the run could not be saved: stay open, so that the reason is seen
         elif not self._closed and (unsaved := self.workspace.models.unsaved()):
             event.ignore()

@@ -80,13 +80,13 @@ class Trainer(QObject):
         if self.running:
             self.running.stop()
 
-    def close(self) -> str | None:
-        """Stop, and wait until the run is saved. Returns the reason if it could not be."""
-        if not self.running:
-            return None
-        self.running.stop()
-        self.running.wait()
-        return self.running.failure
+    def close(self) -> bool:
+        """Stop, and wait until the run is saved. False means that a sound model could not be."""
+        if not (thread := self.running):
+            return True
+        thread.stop()
+        thread.wait()
+        return bool(thread.kept or thread.diverged or not thread.model)
 
     def _launch(
         self, prepare: Callable[[Check], tuple[Run, Keeper]], name: str, paused: bool

@@ -31,6 +31,7 @@ class Keeper:
         self._stamp: tuple[int, int] | None = None  # how we left that file
         if resumed and (resumed.resolve() == self.path.resolve() or _is_beside(resumed, self.path)):
             self._own, self._stamp = resumed, _stamp(resumed)
+        self._had_learned = self._stamp is not None and not run.is_guessing()  # in that file
         self._saved_at, self._saved_step = monotonic(), run.history.step
 
     def checkpoint(self) -> str | None:
@@ -41,8 +42,10 @@ class Keeper:
             return None
         self._saved_at, self._saved_step = monotonic(), history.step
         try:
-            if self._stamp is None or not self._run.is_guessing():
+            learned = not self._run.is_guessing()
+            if learned or not self._had_learned:
                 self._save_own()
+                self._had_learned = learned
         except InkpropError as error:
             return f"No checkpoint was saved: {error}"
         return None
@@ -51,7 +54,7 @@ class Keeper:
         """Save the run as it stands, and say where."""
         final = self._run.history.finished and (self._may_replace or not self.path.exists())
         target = self.path if final else self._own
-        if target.exists() and (final or self._stamp) and self._run.is_guessing():
+        if target.exists() and (final or self._had_learned) and self._run.is_guessing():
             raise Diverged(
                 f"the model does no better than guessing, so {target} was left as it was. "
                 "The learning rate is probably far too high or too low"

@@ -33,8 +33,8 @@ class Settings:
         for name, value, lowest, highest in (
             ("number of epochs", self.epochs, 1, limits.EPOCHS),
             ("batch size", self.batch_size, 1, limits.SAMPLES),
-            ("seed", self.seed, 0, 2**63),
-            ("learning rate", self.rate, 1e-12, 1e12),
+            ("seed", self.seed, 0, 2**32),
+            ("learning rate", self.rate, 1e-12, 10**9),
             ("label smoothing", self.smoothing, 0, 0.9),
             ("weight decay", self.weight_decay, 0, 1),
             ("augmentation strength", self.augment, 0, 3),

@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
             "train_seconds": lesson.history.seconds,
             "out": str(path),
         },
-        f"It read {before:.0%} of your {len(own):,} samples, and now reads {after:.0%}.\n"
+        f"Samples: {len(own):,}. It read {before:.0%} of them, and now reads {after:.0%}.\n"
         f"Saved as {path}",
     )
     return 0
