@@ -80,16 +80,19 @@ def test_letters_are_unsure(reader, letter):
 
 
 def test_a_drawing_goes_through_scipy_signal_and_only_new_ink_is_read_again(monkeypatch):
-    calls, real = [], scipy.signal.fftconvolve
-    monkeypatch.setattr(
-        scipy.signal, "fftconvolve", lambda *a, **k: calls.append(1) or real(*a, **k)
-    )
+    filters, real = [], scipy.signal.fftconvolve
+
+    def counting(images, kernels, *rest, **options):
+        filters.append(kernels.shape[1])
+        return real(images, kernels, *rest, **options)
+
+    monkeypatch.setattr(scipy.signal, "fftconvolve", counting)
     reader = Reader()
+    per_digit = sum(len(W) for W in reader.model.network.tensors().values() if W.ndim == 4)
     reader.read_strokes(write("23"))
-    per_digit = len(calls) / 2
-    assert per_digit >= reader.model.network.text.count("conv")
+    assert sum(filters) == 2 * per_digit
     assert reader.read_strokes(write("237")).text == "237"
-    assert len(calls) == 3 * per_digit
+    assert sum(filters) == 3 * per_digit
 
 
 COORDINATE = st.floats(-1e3, 1e3) | st.integers(0, 3) | st.floats()
