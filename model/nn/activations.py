@@ -22,9 +22,10 @@ class Sigmoid(Layer):
     """y = 1 / (1 + e⁻ˣ)"""
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
-        self.y: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)  # the same, and it cannot overflow
-        return self.y
+        y: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)  # the same, and it cannot overflow
+        self.y = y
+        return y
 
     def backward(self, dy: Floats) -> Floats:
         """dx = dy · y · (1 − y)"""
-        return np.asarray(dy * self.y * (1 - self.y))
+        return dy * self.y * (1 - self.y)

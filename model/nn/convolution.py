@@ -46,7 +46,8 @@ def correlate(x: Floats, W: Floats) -> Floats:
     flipped = W[None, :, :, ::-1, ::-1]  # a true convolution flips its kernel; a network doesn't
 
     def maps_for(filters: slice) -> Floats:
-        return signal.fftconvolve(images, flipped[:, filters], "valid", axes=(3, 4)).sum(axis=2)
+        each = signal.fftconvolve(images, flipped[:, filters], "valid", axes=(3, 4))
+        return np.asarray(each.sum(axis=2))
 
     maps = np.hstack(cores.spread(maps_for, cores.split(len(W), 16)))  # (N, F, rows, columns)
     return np.ascontiguousarray(maps.transpose(2, 1, 3, 0))

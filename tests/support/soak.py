@@ -7,6 +7,7 @@ import gc
 import random
 import sys
 import tempfile
+import time
 import tracemalloc
 from pathlib import Path
 
@@ -26,6 +27,12 @@ from inks import picture_of, write
 NETWORKS = ("dense10", "conv8x5 pool4 norm relu dense10", "dense30 sigmoid dense10 sigmoid", "conv")
 
 
+def breathe(seconds):
+    """`QTest.qWait` would keep the interpreter from the workers."""
+    time.sleep(seconds)
+    QApplication.processEvents()
+
+
 class Soak:
     def __init__(self, folder, seed):
         self.rng, self.folder, self.problems = random.Random(seed), folder, set()
@@ -39,7 +46,7 @@ class Soak:
         rare = {"do_reopen": 0.04, "do_teach": 0.1, "do_experiment": 0.2, "do_theme": 0.05}
         for name in self.rng.choices(actions, [rare.get(name, 1) for name in actions], k=count):
             getattr(self, name)(self.window)
-            QTest.qWait(self.rng.choice([0, 0, 2, 15]))
+            breathe(self.rng.choice([0, 0, 0.002, 0.015]))
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def close(self):
@@ -154,7 +161,8 @@ def main(count=5000, seed=0):
             soak.run(count // 5)
             soak.do_reopen(soak.window)
             while not soak.window.workspace.idle:
-                QTest.qWait(50)
+                breathe(0.02)
+            gc.unfreeze()  # the app has one window for life, but here they come and go
             gc.collect()
             held.append(tracemalloc.get_traced_memory()[0] >> 20)
             widgets = len(application.allWidgets())
