@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkprop.gui.state.data_choice import open_dataset
 from inkprop.gui.state.model_list import Entry
 from inkprop.model.data import augmentation, styles
 from inkprop.model.data.dataset import Dataset, Samples
+from inkprop.model.data.opening import open_dataset
 from inkprop.model.data.strokes_file import Drawing
 from inkprop.model.formats import DIGITS
-from inkprop.model.training.evaluation import Evaluation, scoring
+from inkprop.model.training.evaluation import Evaluation, score
 from inkprop.model.training.teaching import labelled
 
 _PREVIEW = 400
@@ -65,8 +65,4 @@ def judge(view: View, entry: Entry, check: Callable[..., None]) -> Evaluation | 
         # Prepared again for this model, as `inkprop eval` would.
         dataset = open_dataset(dataset.source, model.preparation, check)
         samples = dataset.test if view.part == Part.TEST else dataset.train
-    for item in scoring(model.network, dataset.labelled_as(model.classes, samples)):
-        check()
-        if isinstance(item, Evaluation):
-            return item
-    return None
+    return score(model.network, dataset.labelled_as(model.classes, samples), check)

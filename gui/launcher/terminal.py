@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from tqdm import tqdm
 
 from inkprop.model.data.dataset import Dataset
-from inkprop.model.data.mnist import mnist
+from inkprop.model.data.opening import open_dataset
 from inkprop.model.formats import Preparation
 
 tqdm.monitor_interval = 0  # no watchdog thread
@@ -30,17 +30,13 @@ def result(as_json: bool, fields: dict[str, Any], text: str) -> None:
 
 
 def dataset_at(path: Path | str | None, preparation: Preparation | None = None) -> Dataset:
-    if not path:
-        return mnist()
-    from inkprop.model.data.loading import load_dataset  # MNIST needs none of the readers
-
     with bar(0, " samples", "preparing") as progress:
 
         def report(done: int, total: int) -> None:
             progress.total = total
             progress.update(done - progress.n)
 
-        return load_dataset(path, preparation, report)
+        return open_dataset(path, preparation, report)
 
 
 def is_watched() -> bool:

@@ -1,25 +1,12 @@
 """The data set that the Train and Data pages work on."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.worker import Worker
 from inkprop.model.data.dataset import Dataset
-from inkprop.model.data.mnist import mnist
-from inkprop.model.formats import Preparation
-
-
-def open_dataset(
-    source: str, preparation: Preparation | None, report: Callable[[int, int], object]
-) -> Dataset:
-    """An empty source means MNIST."""
-    if not source:
-        return mnist()
-    from inkprop.model.data.loading import load_dataset  # its imports would delay the launch
-
-    return load_dataset(source, preparation, report)
+from inkprop.model.data.opening import open_dataset
 
 
 class DataChoice(QObject):

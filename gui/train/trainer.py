@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from inkprop.gui.state.data_choice import open_dataset
 from inkprop.gui.state.model_list import DIVERGED, UNSAVED, Entry
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.training_thread import TrainingThread
 from inkprop.model.data.dataset import Dataset
+from inkprop.model.data.opening import open_dataset
 from inkprop.model.library.keeper import Keeper
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.settings import Settings
@@ -47,16 +47,11 @@ class Trainer(QObject):
             model = load_model(Path(entry.key))
             history = resumable(model)
             # If the data has moved, the user can open it from its new place first.
-            is_open = chosen and (chosen.fingerprint, chosen.preparation) == (
-                history.fingerprint,
-                model.preparation,
-            )
-            run = Run.resume(
-                model,
-                chosen
-                if chosen and is_open
-                else open_dataset(history.data, model.preparation, check),
-            )
+            wanted = history.fingerprint, model.preparation
+            if chosen and (chosen.fingerprint, chosen.preparation) == wanted:
+                run = Run.resume(model, chosen)
+            else:
+                run = Run.resume(model, open_dataset(history.data, model.preparation, check))
             return run, Keeper(run, resumed=Path(entry.key))
 
         self._launch(prepare, entry.about.name, paused=False)

@@ -25,8 +25,7 @@ class Keeper:
         self.path = out or resumed or models.new_path(run.name)
         require_not_shipped(self.path)
         require_writable(self.path)
-        if self.path.resolve() == Path(run.dataset.source).resolve():
-            raise InkpropError(f"{self.path} is the data; save the model under another name")
+        require_not_the_data(self.path, Path(run.dataset.source))
         self._own = self.path  # where checkpoints go
         self._stamp: tuple[int, int] | None = None  # how we left that file
         if resumed and (resumed.resolve() == self.path.resolve() or _is_beside(resumed, self.path)):
@@ -84,12 +83,18 @@ class Keeper:
         return self._own
 
 
+def require_not_the_data(out: Path, data: Path) -> None:
+    if out.resolve() == data.resolve():
+        raise InkpropError(f"{out} is the data; save the model under another name")
+
+
 def _is_beside(path: Path, final: Path) -> bool:
     return path.name.startswith(f"{final.stem}.unfinished")
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
     """Changes whenever the file is replaced."""
-    return (
-        (status.st_ino, status.st_mtime_ns) if path.exists() and (status := path.stat()) else None
-    )
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns

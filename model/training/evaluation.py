@@ -1,7 +1,7 @@
 """How well a network does on labelled samples."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,8 +66,15 @@ def scoring(network: Network, samples: Samples, smoothing: float = 0) -> Iterato
     yield Evaluation(samples, answers, confidences, loss / len(samples), network.classes)
 
 
-def score(network: Network, samples: Samples) -> Evaluation:
-    return next(item for item in scoring(network, samples) if isinstance(item, Evaluation))
+def score(
+    network: Network, samples: Samples, report: Callable[[int], object] | None = None
+) -> Evaluation:
+    """`report` hears the count done so far, and may raise to break off."""
+    items = scoring(network, samples)
+    while not isinstance(item := next(items), Evaluation):
+        if report:
+            report(item)
+    return item
 
 
 def samples_to_score(model: Model, dataset: Dataset) -> Samples:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from inkprop import terminal
 from inkprop.model.nn.model_file import load_model
-from inkprop.model.training.evaluation import Evaluation, samples_to_score, score, scoring
+from inkprop.model.training.evaluation import samples_to_score, score
 
 
 def run(options: Namespace) -> int:
@@ -12,11 +12,7 @@ def run(options: Namespace) -> int:
     dataset = terminal.dataset_at(options.data, model.preparation)
     samples = samples_to_score(model, dataset)
     with terminal.bar(len(samples), " samples", "scoring") as bar:
-        for item in scoring(model.network, samples):
-            if isinstance(item, Evaluation):
-                evaluation = item
-            else:
-                bar.update(item - bar.n)
+        evaluation = score(model.network, samples, lambda done: bar.update(done - bar.n))
     classes = dict(zip(model.classes, evaluation.class_accuracies(), strict=True))
     fields = {"accuracy": evaluation.accuracy, "count": len(samples), "classes": classes}
     lines = [f"{evaluation.accuracy:.2%} of {len(samples):,} samples of {dataset.name} are right"]

@@ -3,9 +3,8 @@
 from argparse import Namespace
 
 from inkprop import terminal
-from inkprop.model.errors import InkpropError
 from inkprop.model.library import samples
-from inkprop.model.library.keeper import Keeper
+from inkprop.model.library.keeper import Keeper, require_not_the_data
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.training.evaluation import score
 from inkprop.model.training.teaching import labelled, teaching
@@ -22,8 +21,8 @@ def run(options: Namespace) -> int:
             terminal.remark(problem)
         own = labelled(list(drawings.values()), model.classes)
     lesson = teaching(model, own)
-    if options.out and options.data and options.out.resolve() == options.data.resolve():
-        raise InkpropError(f"{options.out} is the data; save the model under another name")
+    if options.out and options.data:
+        require_not_the_data(options.out, options.data)
     keeper = Keeper(lesson, options.out)
     with terminal.bar(lesson.history.steps, " steps", "teaching") as bar:
         for progress in lesson.progress():
