@@ -1,5 +1,6 @@
 """Names for the kinds of array that Inkprop passes around."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,11 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Pixels: TypeAlias = NDArray[np.uint8]
 """Grey levels from 0 to 255. A network's input is (N, 28, 28), with ink bright."""
+Strokes: TypeAlias = Sequence[Floats]
+"""A drawing. Each stroke is (points, 2): x rightward and y downward, in any unit."""
 
 SIDE = 28
-"""The width and height of a network's input."""
+"""The width and height of a digit network's input."""
+
+LINE_HEIGHT = 32
+"""The height of a line network's input, which may have any width."""

@@ -9,7 +9,7 @@ class InkpropError(ValueError):
 
 
 @contextmanager
-def blaming(source: object, fault: str, *kinds: type[BaseException]) -> Iterator[None]:
+def error_context(source: object, fault: str, *kinds: type[BaseException]) -> Iterator[None]:
     """Name `source` in whatever goes wrong with it. The errors of `kinds` mean `fault`."""
     faults: tuple[type[BaseException], ...] = (OSError, *kinds)
     try:

@@ -4,13 +4,18 @@ from enum import StrEnum
 
 from inkprop.model.errors import InkpropError
 
-VERSION = 1
+VERSION = 2
 DIGITS = tuple("0123456789")
+UNKNOWN = "?"  # stands for writing that is no symbol, such as a word
+SYMBOLS = (*DIGITS, *".,+-=/()×÷:$%", UNKNOWN)
+LINE_CLASSES = (*SYMBOLS, " ", "")
+"""A line network's outputs: the symbols, the space between two numbers, and CTC's blank."""
 
 
 class Preparation(StrEnum):
     HANDWRITING = "handwriting"  # find the ink, and size and centre it as MNIST's was
     PLAIN = "plain"  # keep the grey levels and the framing, and only resize
+    LINE = "line"  # find the writing, and scale it to the height of a line network's input
 
 
 def require_known(version: object) -> None:

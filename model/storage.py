@@ -6,12 +6,12 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from inkprop.model.errors import InkpropError, blaming
+from inkprop.model.errors import InkpropError, error_context
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Write a hidden neighbour first, and give it the real name only once it is complete."""
-    with blaming(f"cannot write {path}", "the write failed"):
+    with error_context(f"cannot write {path}", "the write failed"):
         target = _replaceable(path)
         neighbour = target.with_name(f".{uuid.uuid4().hex}.part")
         try:
@@ -30,7 +30,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 def require_writable(path: Path) -> None:
     """Find out now, rather than after an hour's training, that `path` can't be written."""
     with (
-        blaming(f"cannot write {path}", "the write failed"),
+        error_context(f"cannot write {path}", "the write failed"),
         tempfile.TemporaryFile(dir=_replaceable(path).parent) as probe,
     ):
         probe.write(b"0")

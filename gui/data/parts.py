@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inkprop.gui.state.model_list import Entry
-from inkprop.model.data import augmentation, styles
 from inkprop.model.data.dataset import Dataset, Samples
-from inkprop.model.data.opening import open_dataset
-from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.formats.opening import open_dataset
+from inkprop.model.data.formats.strokes_file import Drawing
+from inkprop.model.data.generated import augmentation, styles
 from inkprop.model.formats import DIGITS
 from inkprop.model.training.evaluation import Evaluation, score
 from inkprop.model.training.teaching import labelled

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from inkprop.gui.widgets.building import button, choice, column, described, label, panel, row
 from inkprop.model.formats import DIGITS
-from inkprop.model.reading.answer import Digit
+from inkprop.model.reading.answer import Symbol
 
 
 class AnswerPanel(QFrame):
@@ -54,7 +54,7 @@ class AnswerPanel(QFrame):
             self._class_list.clear()
             self._class_list.addItems(classes)
 
-    def display(self, text: str, digit: Digit | None, remark: str = "") -> None:
+    def display(self, text: str, digit: Symbol | None, remark: str = "") -> None:
         if text != self.text:
             font = self.font()
             font.setPointSizeF(font.pointSizeF() * (1.1 if "\n" in text or len(text) > 16 else 3.2))
@@ -67,7 +67,7 @@ class AnswerPanel(QFrame):
         self._fixes.setEnabled(digit is not None)
 
 
-def _verdict(digit: Digit) -> str:
+def _verdict(digit: Symbol) -> str:
     second = f" It could also be {digit.second[0]} ({digit.second[1]:.0%})." if digit.second else ""
     if digit.unsure:
         return f"Not sure. The best guess is {digit.digit} ({digit.confidence:.0%}).{second}"

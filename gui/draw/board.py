@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 from inkprop.gui import theme
 from inkprop.gui.widgets.canvas import Canvas
 from inkprop.gui.widgets.images import grey_image
-from inkprop.model.data.picture_file import Picture
-from inkprop.model.reading.answer import Digit
+from inkprop.model.data.formats.picture_file import Picture
+from inkprop.model.reading.answer import Symbol
 
 HINT = "Write a number here.\nOr open, paste or drop a picture of one."
 
@@ -23,7 +23,7 @@ class Board(Canvas):
         self.setMinimumSize(360, 200)
         self.picture: Picture | None = None
         self._image = QImage()
-        self._digits: Sequence[Digit] = ()
+        self._digits: Sequence[Symbol] = ()
         self._captions: Sequence[str] = ()
         self._selected = -1
         self._under: int | None = None  # the digit that the pen came down on
@@ -34,7 +34,7 @@ class Board(Canvas):
         self.setCursor(Qt.CursorShape.ArrowCursor if picture else Qt.CursorShape.CrossCursor)
         self.show_digits((), (), -1)
 
-    def show_digits(self, digits: Sequence[Digit], captions: Sequence[str], selected: int) -> None:
+    def show_digits(self, digits: Sequence[Symbol], captions: Sequence[str], selected: int) -> None:
         self._digits, self._captions, self._selected = digits, captions, selected
         self.update()
 

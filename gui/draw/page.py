@@ -15,16 +15,16 @@ from inkprop.gui.draw.reading import Readers, Reading, picture_of
 from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import button, column, row
-from inkprop.model.data.picture_file import Picture
-from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.formats.picture_file import Picture
+from inkprop.model.data.formats.strokes_file import Drawing
+from inkprop.model.ink.box import Box
 from inkprop.model.library import samples
-from inkprop.model.reading.answer import Answer, Digit
-from inkprop.model.reading.box import Box
+from inkprop.model.reading.answer import Answer, Symbol
 
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.bmp *.gif *.tif *.tiff *.webp *.avif *.pgm *.ppm)"
 
 
-def _ink_key(digit: Digit) -> int:
+def _ink_key(digit: Symbol) -> int:
     return hash(tuple(stroke.tobytes() for stroke in digit.strokes))
 
 
@@ -204,13 +204,13 @@ class DrawPage(QWidget):
         self.answer.offer(self._workspace.models.current.about.classes)
         self.answer.display(text, digit, remark)
 
-    def _digit(self) -> Digit | None:
+    def _digit(self) -> Symbol | None:
         return self.reading.answer.digits[self._selected] if self._selected >= 0 else None
 
-    def _corrected(self, digit: Digit) -> str | None:
+    def _corrected(self, digit: Symbol) -> str | None:
         return self._corrections.get(digit.box)
 
-    def _caption(self, digit: Digit) -> str:
+    def _caption(self, digit: Symbol) -> str:
         if name := self._corrected(digit):
             return f"{name} ✓"
         second = f" or {digit.second[0]}" if digit.second and not self.board.picture else ""

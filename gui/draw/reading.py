@@ -10,9 +10,8 @@ from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage
 
 from inkprop.gui.state.model_list import Entry
-from inkprop.model.arrays import Floats
-from inkprop.model.data.picture_file import Picture, open_picture
-from inkprop.model.data.source import Strokes
+from inkprop.model.arrays import Floats, Strokes
+from inkprop.model.data.formats.picture_file import Picture, open_picture
 from inkprop.model.reading.answer import Answer
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets.building import button, choice, column, label, row
 from inkprop.gui.widgets.canvas import Canvas
 from inkprop.gui.widgets.images import ColourScale, ImageView, grey_image, heat_image, limit_of
-from inkprop.model.data import pen
+from inkprop.model.ink import pen
 from inkprop.model.inspection.trace import Trace
 
 _SIDE = 126

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.worker import Worker
 from inkprop.model.data.dataset import Dataset
-from inkprop.model.data.opening import open_dataset
+from inkprop.model.data.formats.opening import open_dataset
 
 
 class DataChoice(QObject):

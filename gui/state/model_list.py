@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.worker import Worker
-from inkprop.model.errors import blaming
+from inkprop.model.errors import error_context
 from inkprop.model.library import folders, models
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import SHIPPED, Description, describe, load_model
@@ -49,7 +49,7 @@ def _in_memory(key: str, model: Model, state: str) -> Entry:
 
 
 def _load(path: Path) -> Model:
-    with blaming(path, "unreadable"):
+    with error_context(path, "unreadable"):
         return _load_version(path, path.stat().st_mtime_ns)
 
 

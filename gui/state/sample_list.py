@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.worker import Worker
-from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library import folders, samples
 
 

@@ -9,7 +9,7 @@ from inkprop.gui.state.model_list import UNSAVED, ModelList
 from inkprop.gui.state.sample_list import SampleList
 from inkprop.gui.state.worker import Worker
 from inkprop.model.arrays import Pixels
-from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library import folders, samples
 from inkprop.model.nn.model import Model
 from inkprop.model.training.teaching import labelled, teaching

@@ -9,7 +9,7 @@ from inkprop.gui.state.model_list import DIVERGED, UNSAVED, Entry
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.training_thread import TrainingThread
 from inkprop.model.data.dataset import Dataset
-from inkprop.model.data.opening import open_dataset
+from inkprop.model.data.formats.opening import open_dataset
 from inkprop.model.library.keeper import Keeper
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.settings import Settings

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from inkprop.model.arrays import Floats
-from inkprop.model.data.pen import evenly_spaced
+from inkprop.model.ink.pen import evenly_spaced
 
 _REMEMBERED = 200
 

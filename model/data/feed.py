@@ -50,7 +50,10 @@ class Feed:
         samples = self._samples[self._chosen.take(slots, mode="clip")]
         if real.all() and not self._augment:
             return samples
-        from inkprop.model.data import augmentation, styles  # quick runs needn't load these
+        from inkprop.model.data.generated import (
+            augmentation,
+            styles,  # quick runs needn't load these
+        )
 
         def fill(piece: tuple[int, Integers]) -> None:
             number, places = piece

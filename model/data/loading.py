@@ -8,15 +8,16 @@ import numpy as np
 
 from inkprop.model import cores, limits
 from inkprop.model.arrays import SIDE, Pixels
-from inkprop.model.data import csv_file, folders, idx, npz, pen, strokes_file
 from inkprop.model.data.dataset import Dataset, Samples, hold_out
-from inkprop.model.data.framing import is_framed
+from inkprop.model.data.formats import csv_file, folders, idx, npz, strokes_file
+from inkprop.model.data.formats.picture_file import open_picture
+from inkprop.model.data.formats.source import Part
 from inkprop.model.data.mnist import mnist
-from inkprop.model.data.normalise import prepare
-from inkprop.model.data.picture_file import open_picture
-from inkprop.model.data.source import Part
-from inkprop.model.errors import InkpropError, blaming
+from inkprop.model.errors import InkpropError, error_context
 from inkprop.model.formats import DIGITS, Preparation
+from inkprop.model.ink import pen
+from inkprop.model.ink.framing import is_framed
+from inkprop.model.ink.normalise import prepare
 
 TEST_SHARE = 0.2
 _PICTURE_PIXELS = 200_000  # plenty for one symbol
@@ -34,7 +35,7 @@ def load_dataset(
     """
     path = Path(path)
     parts = _read(path)
-    with blaming(path, "unreadable"):
+    with error_context(path, "unreadable"):
         for part in parts:
             if len(part.items) != len(part.labels):
                 raise InkpropError(
@@ -72,7 +73,7 @@ def load_dataset(
 
 def _read(path: Path) -> list[Part]:
     suffix = path.suffix.lower()
-    with blaming(path, "unreadable"):
+    with error_context(path, "unreadable"):
         path.stat()
     if path.is_dir():
         return folders.read_folder(path)

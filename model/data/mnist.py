@@ -6,7 +6,7 @@ import numpy as np
 
 from inkprop import assets
 from inkprop.model.data.dataset import Dataset, Samples
-from inkprop.model.data.idx import read_idx
+from inkprop.model.data.formats.idx import read_idx
 from inkprop.model.formats import DIGITS, Preparation
 
 FOLDER = assets.FOLDER / "mnist"

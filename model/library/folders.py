@@ -11,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from inkprop.model.errors import blaming
+from inkprop.model.errors import error_context
 
 
 def home() -> Path:
@@ -30,11 +30,11 @@ def new_path(kind: str, suffix: str, hint: str = "") -> Path:
 
 
 def with_folder(path: Path) -> Path:
-    with blaming(f"cannot create {path.parent}", "it failed"):
+    with error_context(f"cannot create {path.parent}", "it failed"):
         path.parent.mkdir(parents=True, exist_ok=True)
     return path
 
 
 def delete(path: Path) -> None:
-    with blaming(f"cannot delete {path}", "it failed"):
+    with error_context(f"cannot delete {path}", "it failed"):
         path.unlink(missing_ok=True)

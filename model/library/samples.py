@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from inkprop.model.data.strokes_file import Drawing, as_line, read_labelled
+from inkprop.model.data.formats.strokes_file import Drawing, as_line, read_labelled
 from inkprop.model.errors import InkpropError
 from inkprop.model.library import folders
 from inkprop.model.storage import write_atomically

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from inkprop import assets
 from inkprop.model import formats
 from inkprop.model.arrays import SIDE, Floats
-from inkprop.model.errors import InkpropError, blaming
+from inkprop.model.errors import InkpropError, error_context
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.history import History
 from inkprop.model.nn.model import Model
@@ -99,7 +99,7 @@ def describe(source: str | Path) -> Description:
 def _opened(source: str | Path) -> Iterator[tuple[Any, Description]]:
     path = SHIPPED.get(source.lower(), Path(source)) if isinstance(source, str) else source
     damage = (SafetensorError, ValueError, TypeError, KeyError, OverflowError, RecursionError)
-    with blaming(source, "not an Inkprop model, or a damaged one", *damage):
+    with error_context(source, "not an Inkprop model, or a damaged one", *damage):
         if not path.is_file():
             raise InkpropError("no such file; a model is cnn, mlp or a .safetensors file")
         with safe_open(path, "numpy") as file:

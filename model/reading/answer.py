@@ -1,52 +1,40 @@
-"""What was read."""
+"""What was read: symbols, which make up numbers, which stand in lines and in tables."""
 
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+from inkprop.model.arrays import Floats, Pixels, Strokes
+from inkprop.model.formats import UNKNOWN
+from inkprop.model.ink.box import Box
 
-from inkprop.model.arrays import Floats, Pixels
-from inkprop.model.data.source import Strokes
-from inkprop.model.reading.box import Box
-
-SURE = 0.65  # below this confidence, an answer is marked unsure
-_CLOSE = 0.15  # a second reading this likely is worth showing
+SURE = 0.8  # below this confidence, a symbol or a number is marked unsure
 
 
 @dataclass(frozen=True, eq=False)
-class Digit:
-    """One symbol. With a model of other classes, it need not be a digit."""
+class Symbol:
+    """A digit, a sign or `?`. With a model of other classes, it is one of those."""
 
+    text: str
+    confidence: float
     box: Box  # in the drawing's units, or the upright picture's pixels
-    image: Pixels  # what the network saw
-    probabilities: Floats
-    classes: tuple[str, ...]
-    before: str = ""  # a space or a newline, if it begins a number or a line
-    strokes: Strokes = ()
+    second: tuple[str, float] | None = None  # the next best reading, where it is close
+    image: Pixels | None = None  # its ink at 28×28, if the model in use was shown it
+    probabilities: Floats | None = None  # that model's, for that image
+    strokes: Strokes = ()  # in a drawing
 
     @property
     def digit(self) -> str:
-        return self.classes[int(self.probabilities.argmax())]
-
-    @property
-    def confidence(self) -> float:
-        return float(self.probabilities.max())
+        """`text`, under the name that it has in the JSON."""
+        return self.text
 
     @property
     def unsure(self) -> bool:
-        return self.confidence < SURE
-
-    @property
-    def second(self) -> tuple[str, float] | None:
-        """The runner-up and its probability, where it is close."""
-        index = int(np.argsort(self.probabilities)[-2])
-        chance = float(self.probabilities[index])
-        return (self.classes[index], chance) if chance >= _CLOSE else None
+        return self.confidence < SURE or self.text == UNKNOWN
 
     def as_json(self) -> dict[str, Any]:
         second = self.second
         return {
-            "digit": self.digit,
+            "digit": self.text,
             "confidence": round(self.confidence, 5),
             "unsure": self.unsure,
             "box": list(self.box),
@@ -55,12 +43,108 @@ class Digit:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
-    digits: tuple[Digit, ...] = ()  # in reading order
+class Number:
+    """The symbols between two spaces, or those in one cell of a table. An empty cell has none."""
+
+    symbols: tuple[Symbol, ...]
+    confidence: float  # that all of it is right
+    box: Box  # around its ink, or of its cell
 
     @property
     def text(self) -> str:
-        return "".join(digit.before + digit.digit for digit in self.digits)
+        return "".join(symbol.text for symbol in self.symbols)
+
+    @property
+    def unsure(self) -> bool:
+        return self.confidence < SURE or any(symbol.unsure for symbol in self.symbols)
 
     def as_json(self) -> dict[str, Any]:
-        return {"text": self.text, "digits": [digit.as_json() for digit in self.digits]}
+        return {
+            "text": self.text,
+            "confidence": round(self.confidence, 5),
+            "unsure": self.unsure,
+            "box": list(self.box),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """What the line network saw of a drawn line, and what it made of each part."""
+
+    image: Pixels  # (LINE_HEIGHT, width)
+    probabilities: Floats  # (frames, LINE_CLASSES), evenly spaced along the image
+    box: Box  # the part of the drawing that the image covers
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A line of writing. Where none was found it has no numbers, and `confidence` is of that."""
+
+    numbers: tuple[Number, ...]
+    confidence: float  # that all of it is right
+    belief: Belief | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(number.text for number in self.numbers)
+
+    def as_cell(self, box: Box) -> Number:
+        """All of the line as one number, in a table's cell."""
+        return Number(tuple(s for n in self.numbers for s in n.symbols), self.confidence, box)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A merged cell has its text in its first place, and is empty in its other places."""
+
+    rows: tuple[tuple[Number, ...], ...]  # equally long
+    box: Box
+
+    def as_json(self) -> dict[str, Any]:
+        rows = [[cell.as_json() for cell in row] for row in self.rows]
+        return {"box": list(self.box), "rows": rows}
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    blocks: tuple[Line | Table, ...] = ()  # in reading order
+    page: int = 1
+    turns: int = 0  # quarter turns anticlockwise that made the picture upright; boxes are in that
+
+    @property
+    def rows(self) -> list[tuple[Number, ...]]:
+        """One for each line of text and each row of a table."""
+        return [r for b in self.blocks for r in (b.rows if isinstance(b, Table) else [b.numbers])]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+    @property
+    def numbers(self) -> list[Number]:
+        """One for each part of `text` between spaces."""
+        return [number for row in self.rows for number in row if number.symbols]
+
+    @property
+    def digits(self) -> list[Symbol]:
+        """Every symbol, in reading order."""
+        return [symbol for number in self.numbers for symbol in number.symbols]
+
+    @property
+    def unsure(self) -> bool:
+        return any(number.unsure for row in self.rows for number in row)
+
+    @property
+    def text(self) -> str:
+        lines = (" ".join(number.text for number in row if number.symbols) for row in self.rows)
+        return "\n".join(filter(None, lines))
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "digits": [symbol.as_json() for symbol in self.digits],
+            "page": self.page,
+            "turns": self.turns,
+            "numbers": [number.as_json() for number in self.numbers],
+            "tables": [table.as_json() for table in self.tables],
+        }

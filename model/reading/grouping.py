@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.reading.box import Box, around
+from inkprop.model.ink.box import Box, around
 from inkprop.model.reading.cuts import Piece, pieces_of
 from inkprop.model.reading.lines import Line
 from inkprop.model.reading.marks import box_of, distance

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from inkprop.model.arrays import Floats, Mask, Pixels
-from inkprop.model.data import pen
-from inkprop.model.data.normalise import normalise
-from inkprop.model.reading.box import Box, around
+from inkprop.model.ink import pen
+from inkprop.model.ink.box import Box, around
+from inkprop.model.ink.normalise import normalise
 
 _OUTLINE_POINTS = 80
 

@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from inkprop.model import limits
 from inkprop.model.arrays import Pixels
-from inkprop.model.data import paper
+from inkprop.model.ink import paper
 from inkprop.model.reading.lines import typical_height
 from inkprop.model.reading.marks import Mark
 

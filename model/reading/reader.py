@@ -9,15 +9,16 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats, Pixels
-from inkprop.model.data import paper, strokes_file
-from inkprop.model.data.normalise import prepare
-from inkprop.model.data.picture_file import Picture, open_picture
+from inkprop.model.data.formats import strokes_file
+from inkprop.model.data.formats.picture_file import Picture, open_picture
 from inkprop.model.errors import InkpropError
+from inkprop.model.ink import paper
+from inkprop.model.ink.box import Box, around
+from inkprop.model.ink.normalise import prepare
 from inkprop.model.nn.layer import BATCH, DRAWING, Mode
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import load_model
-from inkprop.model.reading.answer import SURE, Answer, Digit
-from inkprop.model.reading.box import Box
+from inkprop.model.reading.answer import SURE, Answer, Line, Number, Symbol
 from inkprop.model.reading.cuts import Piece
 from inkprop.model.reading.grouping import digits_of
 from inkprop.model.reading.lines import find_lines
@@ -59,7 +60,18 @@ class Reader:
             return Answer()
         box = Box(0, 0, grey.shape[1] * picture.scale, grey.shape[0] * picture.scale)
         belief = self._believe(image[None], DRAWING)[0]
-        return Answer((Digit(box, image, belief, self.model.classes),))
+        return Answer((_line([[self._symbol(box, image, belief, ())]]),))
+
+    def read_crops(self, crops: Sequence[Pixels]) -> list[Line]:
+        """Read grey pictures of one line or one cell each. Boxes are in each one's pixels."""
+        answers = [self.read_picture(Picture(crop)) for crop in crops]
+        return [_line([list(n.symbols) for n in answer.numbers]) for answer in answers]
+
+    def _symbol(self, box: Box, image: Pixels, belief: Floats, strokes: Any) -> Symbol:
+        second, best = np.argsort(belief)[-2:]
+        classes = self.model.classes
+        close = (classes[second], float(belief[second])) if belief[second] >= 0.15 else None
+        return Symbol(classes[best], float(belief[best]), box, close, image, belief, strokes)
 
     def reconsider(self, answer: Answer, drawn: bool) -> Floats:
         """This model's probabilities (digits, classes) for what another model found."""
@@ -95,16 +107,18 @@ class Reader:
         return [[group for group in line if id(group) not in dirt] for line in lines]
 
     def _answer(self, lines: list[list[Piece]], mode: Mode, scale: float = 1.0) -> Answer:
-        digits: list[Digit] = []
+        blocks = []
         for line in filter(None, lines):
             boxes = [Box(*(edge * scale for edge in box_of(group))) for group in line]
-            breaks = ["\n" if digits else "", *_spaces(boxes)]
-            for group, box, before, (image, belief) in zip(
-                line, boxes, breaks, self._look(line, mode), strict=True
+            numbers: list[list[Symbol]] = []
+            for group, box, space, (image, belief) in zip(
+                line, boxes, [" ", *_spaces(boxes)], self._look(line, mode), strict=True
             ):
                 strokes = [mark.points for mark in group if mark.darkness is None]
-                digits.append(Digit(box, image, belief, self.model.classes, before, strokes))
-        return Answer(tuple(digits))
+                numbers += [[]] if space else []
+                numbers[-1].append(self._symbol(box, image, belief, strokes))
+            blocks.append(_line(numbers))
+        return Answer(tuple(blocks))
 
     def _look(self, groups: Sequence[Piece], mode: Mode) -> list[_Seen]:
         """Each group's 28×28 image and probabilities."""
@@ -142,3 +156,11 @@ def _spaces(boxes: list[Box]) -> list[str]:
     alike = len(gaps) == 1 or usual > 1.2 * height
     widest = 1.2 * height if alike else max(0.7 * height, 2.3 * usual)
     return [" " if gap > widest else "" for gap in gaps]
+
+
+def _line(groups: list[list[Symbol]]) -> Line:
+    numbers = [
+        Number(tuple(g), float(np.prod([s.confidence for s in g])), around(s.box for s in g))
+        for g in groups
+    ]
+    return Line(tuple(numbers), float(np.prod([number.confidence for number in numbers])))

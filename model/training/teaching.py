@@ -7,11 +7,11 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import SIDE
-from inkprop.model.data import pen
 from inkprop.model.data.dataset import Dataset, Samples
+from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.data.mnist import mnist
-from inkprop.model.data.strokes_file import Drawing
 from inkprop.model.errors import InkpropError
+from inkprop.model.ink import pen
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training.evaluation import score

@@ -16,8 +16,8 @@ from time import perf_counter
 import numpy as np
 
 from inkprop.model import cores
+from inkprop.model.data.formats.strokes_file import read_drawings
 from inkprop.model.data.loading import load_dataset
-from inkprop.model.data.strokes_file import read_drawings
 from inkprop.model.formats import DIGITS
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.reading.reader import Reader

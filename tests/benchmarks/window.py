@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 
 from inkprop.gui.application import prepare
 from inkprop.gui.main_window import MainWindow
-from inkprop.model.data.pen import evenly_spaced
+from inkprop.model.ink.pen import evenly_spaced
 from inkprop.model.library import folders
 from inkprop.model.training.presets import preset
 from inkprop.model.training.run import Run
@@ -28,7 +28,7 @@ LAUNCH = """
 import os, sys
 from inkprop.gui.widgets.canvas import Canvas
 Canvas.paintEvent = lambda *_: os._exit(0)
-from inkprop.__main__ import main
+from inkprop.gui.cli.main import main
 main([])
 """
 FIVE = np.array([[55, 0], [8, 0], [4, 44], [35, 38], [58, 60], [50, 90], [25, 100], [0, 88.0]])

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from inkprop.gui.data.parts import Part
 from inkprop.gui.inspect.page import CHECK, WALK
 from inkprop.gui.inspect.tiles import BLANK, tiles_for
-from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library import samples
 
 from driving import answer_dialog, choose, click, draw

@@ -10,8 +10,8 @@ ROOT = Path(__file__).parents[2]
 def test_the_model_and_the_commands_load_no_qt():
     script = """
 import importlib, pkgutil, sys
-import inkprop.commands, inkprop.model
-for package in (inkprop.model, inkprop.commands):
+import inkprop.gui.cli.commands, inkprop.model
+for package in (inkprop.model, inkprop.gui.cli.commands):
     for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
         importlib.import_module(module.name)
 print(sorted({"PySide6", "pyqtgraph", "inkprop.model.reading.reader"} & sys.modules.keys()))
@@ -23,7 +23,7 @@ print(sorted({"PySide6", "pyqtgraph", "inkprop.model.reading.reader"} & sys.modu
 def test_every_package_is_listed_for_installation():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     found = {
-        ".".join(["inkprop", *path.parent.relative_to(ROOT).parts]).replace(".gui.launcher", "")
+        ".".join(["inkprop", *path.parent.relative_to(ROOT).parts])
         for folder in ("gui", "model")
         for path in (ROOT / folder).rglob("__init__.py")
     }

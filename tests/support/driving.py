@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 
-from inkprop.model.data.pen import evenly_spaced
+from inkprop.model.ink.pen import evenly_spaced
 
 LEFT = Qt.MouseButton.LeftButton
 

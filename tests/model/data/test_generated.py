@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from inkprop.model.data import pen, styles
-from inkprop.model.data.augmentation import distort
 from inkprop.model.data.feed import Feed
-from inkprop.model.data.framing import is_framed
+from inkprop.model.data.generated import styles
+from inkprop.model.data.generated.augmentation import distort
+from inkprop.model.ink import pen
+from inkprop.model.ink.framing import is_framed
 
 from inks import write
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from inkprop.model.data.csv_file import read_csv
-from inkprop.model.data.idx import read_idx
+from inkprop.model.data.formats.csv_file import read_csv
+from inkprop.model.data.formats.idx import read_idx
 from inkprop.model.data.loading import load_dataset
 from inkprop.model.data.mnist import mnist
 from inkprop.model.errors import InkpropError

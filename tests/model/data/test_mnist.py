@@ -4,10 +4,10 @@ import hashlib
 import numpy as np
 import pytest
 
-from inkprop.model.data.framing import is_framed
 from inkprop.model.data.mnist import FOLDER, mnist
-from inkprop.model.data.normalise import prepare
 from inkprop.model.formats import Preparation
+from inkprop.model.ink.framing import is_framed
+from inkprop.model.ink.normalise import prepare
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from PIL import Image, ImageOps
 from scipy import ndimage
 
 from inkprop.model import limits
-from inkprop.model.data.picture_file import Picture, open_picture
+from inkprop.model.data.formats.picture_file import Picture, open_picture
 from inkprop.model.errors import InkpropError
 
 from inks import ink_on, picture_of, write

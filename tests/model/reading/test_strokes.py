@@ -4,9 +4,9 @@ import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkprop.model.data.pen import evenly_spaced
-from inkprop.model.data.strokes_file import read_drawings
+from inkprop.model.data.formats.strokes_file import read_drawings
 from inkprop.model.errors import InkpropError
+from inkprop.model.ink.pen import evenly_spaced
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.reading.reader import Reader
 

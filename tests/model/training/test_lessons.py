@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inkprop.model.data.strokes_file import Drawing
+from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.training.evaluation import score
 from inkprop.model.training.experiments import EXPERIMENTS, Results, bands

@@ -1,0 +1,1 @@
+"""The `inkprop` command: its arguments, and a module for each subcommand."""

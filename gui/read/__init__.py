@@ -1,0 +1,1 @@
+"""The Read page: pictures beside an editable sheet."""

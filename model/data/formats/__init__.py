@@ -1,0 +1,1 @@
+"""Readers of the files that hold data sets, drawings and pictures."""

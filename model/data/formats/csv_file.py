@@ -1,0 +1,146 @@
+"""Data sets as CSV: a row for each image, with its label before or after its pixels."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from statistics import mode
+from typing import TypeAlias
+
+import numpy as np
+
+from inkprop.model import limits
+from inkprop.model.data.formats.source import Part, as_pixels, class_name
+from inkprop.model.errors import InkpropError, error_context
+
+SUFFIXES = (".csv", ".tsv", ".txt")
+Row: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+
+_NARROWEST = 16  # cells; above the data, a row with fewer is a title
+_LONGEST_LINE = 20_000_000
+_LABELS = {"label", "labels", "class", "digit", "target", "y", "category", "character"}
+_MISSING = re.compile(r"nan|n/?a|null|none|-?inf|#[\w/]+[!?]?", re.IGNORECASE)
+_ROW_NAMES = {"", "id", "index", "imageid", "image_id", "unnamed: 0"}
+
+
+def read_csv(path: Path) -> Part:
+    with (
+        error_context(path, "not CSV in UTF-8", UnicodeError, csv.Error),
+        path.open(encoding="utf-8-sig", newline="") as file,
+    ):
+        limits.require(path.stat().st_size, limits.DATA_BYTES, "bytes")
+        rows = _rows(iter(lambda: file.readline(_LONGEST_LINE), ""))
+        first = list(islice(rows, 300))
+        header = first.pop(0)[1] if first and _is_header(first[0][1]) else None
+        if not first:
+            raise InkpropError("it has no rows of pixels")
+        width = len(header or first[0][1])
+        label, columns = _layout(header, first, width)
+        side = math.isqrt(len(columns))
+        numbered = mode(len(cells) > label and _number(cells[label]) >= 0 for _, cells in first)
+        images, labels = bytearray(), []
+        for number, cells in chain(first, rows):
+            if cells == header:
+                continue  # two files joined
+            with error_context(f"row {number}", ""):
+                if len(cells) != width:
+                    raise InkpropError(f"it has {len(cells)} values, where {width} were expected")
+                labels.append(class_name(cells[label]))
+                if not labels[-1] or (numbered and _MISSING.fullmatch(labels[-1])):
+                    raise InkpropError(f"its label is {labels[-1] or 'empty'}, which is no class")
+                images += _pixels(cells, columns)
+            limits.require(len(labels), limits.SAMPLES, "rows")
+        return Part(as_pixels(np.frombuffer(images, np.float16).reshape(-1, side, side)), labels)
+
+
+def _rows(lines: Iterator[str]) -> Iterator[Row]:
+    """The rows from the header or the first image on, without blank ones and comments."""
+    start = list(islice(lines, 40))
+    # Semicolons or tabs in plenty mean that any commas are decimal ones.
+    counts = {mark: max((line.count(mark) for line in start), default=0) for mark in ";\t|, "}
+    delimiter = next((mark for mark, count in counts.items() if count >= _NARROWEST - 1), ",")
+    reader = csv.reader(chain(start, lines), delimiter=delimiter, skipinitialspace=True)
+    begun = False
+    for cells in reader:
+        while cells and not cells[-1].strip():
+            cells.pop()
+        wide = len(cells) - cells.count("") >= _NARROWEST if not begun else len(cells) >= _NARROWEST
+        begun = begun or wide
+        if begun and cells and (wide or not cells[0].startswith("#")):
+            yield reader.line_num, cells
+
+
+def _is_header(cells: list[str]) -> bool:
+    middle = np.array([_number(cell) for cell in cells[2:-1]])
+    return bool(np.isnan(middle).mean() > 0.5 or (np.diff(middle) == 1).all())
+
+
+def _layout(header: list[str] | None, rows: list[Row], width: int) -> tuple[int, list[int]]:
+    """The label's column, and the pixels' columns in reading order."""
+    names = [name.strip().lower() for name in header or [""] * width]
+    # pixel7 and pixel12 are of a kind. Other columns, such as an id or a note, are left out.
+    kinds = [re.sub(r"\d+", "0", name) for name in names]
+    usual = mode(kinds)
+    pixels = [column for column, kind in enumerate(kinds) if kind == usual]
+    if len(pixels) < _NARROWEST:  # names with no pattern, such as A, B, C
+        pixels = [column for column, name in enumerate(names) if name not in _LABELS | _ROW_NAMES]
+    others = [c for c in sorted({*range(width)} - {*pixels}) if names[c] not in _ROW_NAMES]
+    named = [column for column in others if names[column] in _LABELS] or others
+    if _is_square(len(pixels)) and len(named) == 1:
+        label = named[0]
+    elif _is_square(len(pixels) - 1) and not named:
+        pixels.remove(label := _odd_end(rows, width, pixels[0], pixels[-1]))
+    elif _is_square(len(pixels)):
+        fault = "several columns could be the label" if named else "no label column"
+        raise InkpropError(f"it has {len(pixels)} pixels, but {fault}; call one “label”")
+    else:
+        raise InkpropError(
+            f"row {rows[0][0]}: {width} columns are not a label and a square image, as 1 + 784 are"
+        )
+    return label, sorted(pixels, key=lambda c: list(map(int, re.findall(r"\d{1,9}", names[c]))))
+
+
+def _is_square(count: int) -> bool:
+    return count > 0 and math.isqrt(count) ** 2 == count
+
+
+def _odd_end(rows: list[Row], width: int, first: int, last: int) -> int:
+    """With no name to go by: the end column that looks less like a pixel."""
+    whole = [cells for _, cells in rows if len(cells) == width]
+
+    def unlike_a_pixel(column: int, neighbour: int) -> float:
+        """A corner pixel is a number, and is most often the same as the one beside it."""
+        values = np.array([[_number(cells[column]), _number(cells[neighbour])] for cells in whole])
+        if not len(values):
+            return 0.0
+        if np.isnan(values[:, 0]).mean() > 0.5:
+            return 9.0
+        return float(np.mean(values[:, 0] != values[:, 1]) - 2 * np.any(values[:, 0] % 1 > 0))
+
+    lead = unlike_a_pixel(first, first + 1) - unlike_a_pixel(last, last - 1)
+    if abs(lead) < 0.3:
+        raise InkpropError(
+            "the label could be the first column or the last; add a header that calls it “label”"
+        )
+    return first if lead > 0 else last
+
+
+def _pixels(cells: list[str], columns: list[int]) -> bytes:
+    values = np.fromiter(map(_number, cells), float, len(cells))[columns]
+    if not (fine := (values >= 0) & (values <= 255)).all():
+        column = columns[int(fine.argmin())]
+        raise InkpropError(
+            f"column {column + 1} holds “{cells[column][:20]}”, not a pixel in 0..255 or 0..1"
+        )
+    return values.astype(np.float16).tobytes()
+
+
+@lru_cache(maxsize=4096)  # the same 256 spellings come up millions of times
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan

@@ -1,0 +1,1 @@
+"""Generated handwriting: digits, signs and whole lines."""

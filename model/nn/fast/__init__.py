@@ -1,0 +1,1 @@
+"""What makes training fast. Nothing here is needed to understand backpropagation."""

@@ -1,1 +1,0 @@
-../../../gui/launcher/__init__.py

@@ -1,1 +1,0 @@
-../../../gui/launcher/arguments.py

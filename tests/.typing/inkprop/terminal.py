@@ -1,1 +1,0 @@
-../../../gui/launcher/terminal.py
