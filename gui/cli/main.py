@@ -4,8 +4,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
+from inkprop.gui.cli.parser import module_of, parse
 from inkprop.model.errors import InkpropError
 
 
@@ -15,14 +15,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # class names may be in any script
     try:
-        from inkprop.gui.cli.arguments import (
-            parser,  # it loads numpy, which must come after the above
-        )
-
-        options = parser().parse_args(argv)
-        # Each command loads only what it needs: Qt alone takes longer than some trainings.
-        command = import_module(f"inkprop.gui.cli.commands.{options.command or 'window'}")
-        status: int = command.run(options)
+        options = parse(argv)
+        status: int = module_of(options.command).run(options)
         sys.stdout.flush()
         return status
     except InkpropError as error:

@@ -1,1 +1,4 @@
-"""One module for each subcommand. Each has `run(options)`, which returns the exit status."""
+"""One module for each command.
+
+Each has `add_arguments(parser)`, and `run(options)`, which returns the exit status.
+"""

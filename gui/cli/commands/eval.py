@@ -1,10 +1,16 @@
 """inkprop eval"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
+from inkprop.gui.cli.arguments import PATH, add_model
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.training.evaluation import samples_to_score, score
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("--data", **PATH, help="a data set (default: MNIST)")
 
 
 def run(options: Namespace) -> int:

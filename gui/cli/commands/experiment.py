@@ -1,9 +1,14 @@
 """inkprop experiment"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
 from inkprop.model.training.experiments import EXPERIMENTS, Results
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", choices=EXPERIMENTS)
+    parser.add_argument("--trials", type=int, metavar="N", help="default: 10, or 3 on MNIST")
 
 
 def run(options: Namespace) -> int:

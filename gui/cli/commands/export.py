@@ -1,10 +1,16 @@
 """inkprop export"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
+from inkprop.gui.cli.arguments import FILE, add_model
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.onnx_file import export_onnx
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("--out", **FILE, required=True, help="the .onnx file")
 
 
 def run(options: Namespace) -> int:

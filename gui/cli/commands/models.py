@@ -1,9 +1,13 @@
 """inkprop models"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
 from inkprop.model.library import models
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """This command has no arguments of its own."""
 
 
 def run(options: Namespace) -> int:

@@ -1,12 +1,13 @@
 """inkprop read"""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from inkprop.gui.cli import terminal
+from inkprop.gui.cli.arguments import ExpandWildcards, add_model
 from inkprop.model.data.formats import strokes_file
 from inkprop.model.data.formats.picture_file import open_picture, suffixes
 from inkprop.model.errors import InkpropError, error_context
@@ -16,6 +17,12 @@ from inkprop.model.reading.reader import Reader
 
 _UNREADABLE = {".heic", ".heif"}  # photos all the same, so they get a message and not silence
 _MOST_BAD_LINES = 20
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    purpose = "a picture, a folder of them, or .jsonl drawings"
+    parser.add_argument("files", nargs="+", action=ExpandWildcards, metavar="FILE", help=purpose)
+    add_model(parser)
 
 
 def run(options: Namespace) -> int:

@@ -1,13 +1,20 @@
 """inkprop teach"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
+from inkprop.gui.cli.arguments import FILE, PATH, add_model
 from inkprop.model.library import samples
 from inkprop.model.library.keeper import Keeper, require_not_the_data
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.training.evaluation import score
 from inkprop.model.training.teaching import labelled, teaching
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("--data", **PATH, help="labelled samples (default: those from the window)")
+    parser.add_argument("--out", **FILE, help="where to save it (default: your model list)")
 
 
 def run(options: Namespace) -> int:

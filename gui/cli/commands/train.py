@@ -2,20 +2,45 @@
 
 import shlex
 import signal
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from dataclasses import fields
 from threading import Event
 
 from inkprop.gui.cli import terminal
+from inkprop.gui.cli.arguments import FILE, PATH
 from inkprop.model.data.dataset import Dataset
 from inkprop.model.errors import InkpropError
+from inkprop.model.formats import Preparation
 from inkprop.model.library.keeper import Keeper
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.model_file import load_model
-from inkprop.model.nn.settings import Settings
-from inkprop.model.training.presets import DEFAULT, preset
+from inkprop.model.nn.optimisers import OPTIMISERS
+from inkprop.model.nn.settings import Schedule, Settings
+from inkprop.model.training.presets import DEFAULT, PRESETS, preset
 from inkprop.model.training.run import Run, resumable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Those that override the preset are stored under the names of the fields of `Settings`."""
+    add = parser.add_argument
+    add("--preset", choices=PRESETS, metavar="P", help=f"{', '.join(PRESETS)} (default: {DEFAULT})")
+    add("--layers", metavar="TEXT", help='the network, such as "dense100 relu dense10"')
+    add("--epochs", type=int, metavar="N", help="passes over the data")
+    add("--batch-size", type=int, metavar="N", help="samples for each step")
+    add("--lr", dest="rate", type=float, metavar="X", help="the highest learning rate")
+    add("--optimizer", dest="optimiser", choices=OPTIMISERS)
+    add("--schedule", choices=list(map(str, Schedule)), help="how the learning rate changes")
+    add("--smoothing", type=float, metavar="X", help="label smoothing")
+    add("--weight-decay", type=float, metavar="X", help="how fast weights shrink by themselves")
+    add("--augment", type=float, metavar="X", help="strength of distortion; 0 is off, 1 is usual")
+    add("--styles", type=float, metavar="X", help="share of generated handwriting; 0 is off")
+    add("--frozen", action="store_true", default=None, help="train only the dense layers")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same model (default: 0)")
+    add("--data", **PATH, help="a data set (default: MNIST)")
+    add("--preparation", type=Preparation, choices=Preparation, help="default: to suit the data")
+    add("--resume", **FILE, help="go on with a stopped run")
+    add("--out", **FILE, help="where to save it (default: your model list)")
 
 
 def run(options: Namespace) -> int:
