@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from inkprop.model.arrays import Floats, Pixels
-from inkprop.model.nn.convolution import Convolution, Padding
 from inkprop.model.nn.layer import BATCH
+from inkprop.model.nn.layers.convolution import Convolution
+from inkprop.model.nn.layers.max_pooling import MaxPooling
+from inkprop.model.nn.layers.padding import Padding
 from inkprop.model.nn.losses import targets
 from inkprop.model.nn.network import Network
-from inkprop.model.nn.optimisers import SGD
-from inkprop.model.nn.pooling import MaxPooling
 
 NUDGE = 1e-6
 
@@ -75,11 +75,11 @@ class Trace:
         stop = start + 1
         for earlier in reversed(self.network.layers[: layer + 1]):
             if isinstance(earlier, Convolution):
-                stop = stop + earlier.size - 1
+                stop = stop + earlier.size[0] - 1
             elif isinstance(earlier, MaxPooling):
-                start, stop = start * earlier.size, stop * earlier.size
+                start, stop = start * earlier.size[0], stop * earlier.size[0]
             elif isinstance(earlier, Padding):
-                start, stop = start - earlier.width, stop - earlier.width
+                start, stop = start - earlier.border[0], stop - earlier.border[0]
         top, left, bottom, right = np.r_[start, stop].clip(0, side).tolist()
         return top, left, bottom, right
 
@@ -92,7 +92,7 @@ class Trace:
     def after_step(self, rate: float) -> "Trace":
         """The same sample, on a copy of the network that has taken one step of plain descent."""
         stepped = self.network.copy(np.float64)
-        SGD(0).update(stepped.parameters, self.network.gradients.copy(), slice(None), rate, 0)
+        stepped.parameters -= rate * self.network.gradients
         return Trace(stepped, self.image, self.label)
 
     @np.errstate(all="ignore")

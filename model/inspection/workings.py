@@ -10,11 +10,14 @@ import numpy as np
 
 from inkprop.model.arrays import Floats
 from inkprop.model.inspection.trace import Trace
-from inkprop.model.nn.activations import ReLU, Sigmoid
-from inkprop.model.nn.convolution import Convolution, Padding
-from inkprop.model.nn.dense import Dense
-from inkprop.model.nn.pooling import MaxPooling
-from inkprop.model.nn.regularisers import BatchNormalisation, Dropout
+from inkprop.model.nn.layers.batch_normalisation import BatchNormalisation
+from inkprop.model.nn.layers.convolution import Convolution
+from inkprop.model.nn.layers.dense import Dense
+from inkprop.model.nn.layers.dropout import Dropout
+from inkprop.model.nn.layers.max_pooling import MaxPooling
+from inkprop.model.nn.layers.padding import Padding
+from inkprop.model.nn.layers.relu import ReLU
+from inkprop.model.nn.layers.sigmoid import Sigmoid
 
 _SHOWN = 3  # terms of a sum
 
@@ -40,17 +43,17 @@ def forward(trace: Trace, index: int, unit: int) -> Working:
             )
         case Convolution():
             f, i, j = at
-            window = x[:, i : i + layer.size, j : j + layer.size]
+            window = x[:, i : i + layer.size[0], j : j + layer.size[0]]
             return Working(
                 "y[f,i,j] = Σ W[f,c,u,v]·x[c,i+u,j+v] + b[f]",
                 f"{name} = {_sum(layer.params['W'][f], window, layer.params['b'][f])} = {y}",
                 "Each filter slides over the image, and responds where the ink matches it.",
             )
         case MaxPooling():
-            rivals = ", ".join(map(number, x[_tile(at, layer.size)].flat[:16]))
+            rivals = ", ".join(map(number, x[_tile(at, layer.size[0])].flat[:16]))
             return Working(
-                f"y[c,i,j] = the largest x in its {layer.size}×{layer.size} tile",
-                f"{name} = max({rivals}{', …' * (layer.size > 4)}) = {y}",
+                f"y[c,i,j] = the largest x in its {layer.size[0]}×{layer.size[0]} tile",
+                f"{name} = max({rivals}{', …' * (layer.size[0] > 4)}) = {y}",
                 "Only the strongest response in each tile is kept, so small shifts matter less.",
             )
         case ReLU():
@@ -97,7 +100,7 @@ def backward(trace: Trace, index: int, unit: int) -> Working:
                 "Each input shares the blame for every unit that it fed, by the weight between.",
             )
         case Convolution():
-            (c, i, j), k = at, layer.size
+            (c, i, j), k = at, layer.size[0]
             reached = np.pad(dy, [(0, 0), (k - 1, k - 1), (k - 1, k - 1)])[:, i : i + k, j : j + k]
             return Working(
                 "δx[c,i,j] = Σ W[f,c,u,v]·δy[f,i−u,j−v]",
@@ -105,7 +108,7 @@ def backward(trace: Trace, index: int, unit: int) -> Working:
                 "Each input is blamed for the error of every window that it lay in.",
             )
         case MaxPooling():
-            tile = (at[0], at[1] // layer.size, at[2] // layer.size)
+            tile = (at[0], at[1] // layer.size[0], at[2] // layer.size[0])
             won = trace.deltas[index][at] != 0
             route = f"x{_index(at)} = {number(x[at])} won its tile, so {name} = δy{_index(tile)} = "
             return Working(

@@ -1,40 +1,37 @@
-"""The gradient of the loss on some samples: forward, compare, backward."""
+"""The gradient of the loss on a batch: forward, compare, backward."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, Protocol, Self
 
 from inkprop.model.arrays import Integers, Pixels
 from inkprop.model.nn.layer import Mode
-from inkprop.model.nn.losses import targets
 from inkprop.model.nn.network import Network
 
 
-class Share(NamedTuple):
-    """A batch, or one core's part of it."""
+class Batch(Protocol):
+    """Labelled images. They may be made only when they are first asked for."""
 
-    images: Pixels
-    labels: Integers
-    batch_size: int
-    first: int  # the first layer that learns
-    smoothing: float = 0.0
-    mode: Mode = Mode(training=True)
+    @property
+    def images(self) -> Pixels: ...
+    @property
+    def labels(self) -> Integers: ...
+    def __len__(self) -> int: ...
+    def __getitem__(self, part: slice, /) -> Self: ...
 
 
 class Outcome(NamedTuple):
-    """How the network did on a share, before it learned from it."""
+    """How the network did on a batch, before it learned from it."""
 
     loss: float  # summed over the samples
     right: int
+    judged: int  # the samples that have a right answer
 
 
-def backpropagate(network: Network, share: Share) -> Outcome:
-    """Fill `network.gradients` with this share's part of the batch's mean gradient."""
-    t = targets(share.labels, network.classes, share.smoothing)
-    x = network.input_for(share.images)
-    z = network.forward(x, replace(share.mode), share.first)  # a copy, whose dice are fresh
-    dz = network.loss.backward(z, t) / share.batch_size
-    network.backward(dz, share.first)
-    right = np.count_nonzero(z.argmax(axis=0) == share.labels)
-    return Outcome(network.loss.forward(z, t), int(right))
+def backpropagate(
+    network: Network, batch: Batch, mode: Mode, weight: float, smoothing: float = 0, first: int = 0
+) -> Outcome:
+    """Fill `network.gradients`, from layer `first` on. Each sample's loss counts `weight` times."""
+    z = network.forward(network.input_for(batch.images), mode, first)
+    loss, dz = network.loss.compare(z, batch.labels, smoothing)
+    network.backward(dz * weight, first)
+    right = int(network.loss.right(z, batch.labels).sum())
+    return Outcome(loss, right, network.loss.judged(batch.labels))

@@ -1,93 +1,56 @@
-"""One step of gradient descent, shared between the cores."""
-
-from itertools import count
+"""One step of gradient descent: find the gradient, then move the weights against it."""
 
 import numpy as np
 
-from inkprop.model import cores
-from inkprop.model.arrays import Integers, Pixels
-from inkprop.model.nn.assistant import Assistant
-from inkprop.model.nn.backpropagation import Outcome, Share, backpropagate
-from inkprop.model.nn.convolution import Convolution
-from inkprop.model.nn.dense import Dense
+from inkprop.model.arrays import Floats
+from inkprop.model.nn.backpropagation import Batch, Outcome, backpropagate
 from inkprop.model.nn.layer import Mode
+from inkprop.model.nn.layers.dense import Dense
 from inkprop.model.nn.network import Network
-from inkprop.model.nn.optimisers import Optimiser
-
-# With less to do than this, handing work to another core costs more than it saves.
-_FEWEST_SAMPLES = 32
-_FEWEST_BYTES = 2_500_000
-_FEWEST_PARAMETERS = 100_000
+from inkprop.model.nn.optimiser import Optimiser
 
 
 class Descent:
-    """Trains a network, one batch at a time. Close it afterwards.
+    """Trains a network, one batch at a time.
 
-    A convolutional network has few weights and much to do with each, so every core takes a share
-    of the samples. A dense network is the reverse: its layers give every core a share of the
-    units, whose weights then stay in that core's cache.
+    In `fine_tuning` there is no dropout, and batch normalisation keeps its averages.
     """
 
     def __init__(
-        self, network: Network, optimiser: Optimiser, smoothing: float = 0.0, decay: float = 0.0
+        self,
+        network: Network,
+        optimiser: Optimiser,
+        smoothing: float = 0.0,
+        decay: float = 0.0,
+        fine_tuning: bool = False,
     ) -> None:
         self.network, self.optimiser = network, optimiser
-        self.smoothing, self.decay = smoothing, decay
-        self._convolves = any(isinstance(layer, Convolution) for layer in network.layers)
-        self.fine_tuning = False  # then there is no dropout, and normalisation keeps its averages
-        self._assistants: list[Assistant] = []
-        self._frozen: bool | None = None
+        self.smoothing, self.decay, self.fine_tuning = smoothing, decay, fine_tuning
         self.freeze_convolutions(False)
 
     def freeze_convolutions(self, frozen: bool) -> None:
-        """When frozen, learning stops at the first dense layer."""
-        if frozen == self._frozen:
-            return
-        self._frozen = frozen
-        self._first = next(
-            index
-            for index, layer in enumerate(self.network.layers)
-            if (isinstance(layer, Dense) if frozen else layer.params)
-        )
-        start = self.network.offset(self._first)
-        parts = cores.split(self.network.parameters.size - start, _FEWEST_PARAMETERS)
-        self._parts = [slice(start + part.start, start + part.stop) for part in parts]
+        """When frozen, learning stops at the first dense layer, or else at the output layer."""
+        layers = self.network.layers
+        learning = [index for index, layer in enumerate(layers) if layer.params]
+        dense = [index for index in learning if isinstance(layers[index], Dense)]
+        self.first = (dense or learning[-1:] if frozen else learning)[0]
 
     @np.errstate(all="ignore")  # a run that diverges is caught by its loss
-    def step(
-        self, images: Pixels, labels: Integers, rate: float, number: int, seed: int = 0
-    ) -> Outcome:
+    def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Outcome:
         """Learn from one batch. `number` counts the steps before this one."""
-        size = len(images)
-        fewest = max(_FEWEST_SAMPLES, _FEWEST_BYTES // self.network.bytes_per_sample)
-        modes = (Mode(not self.fine_tuning, step=number, seed=seed, share=k) for k in count())
-        own, *others = (
-            Share(images[part], labels[part], size, self._first, self.smoothing, next(modes))
-            for part in cores.split(size, fewest if self._convolves else size)
-        )
-        while len(self._assistants) < len(others):
-            self._assistants.append(Assistant(self.network))
-        assistants = self._assistants[: len(others)]
-        for assistant, share in zip(assistants, others, strict=True):
-            assistant.begin(share)
-        if assistants:
-            with cores.alone():
-                outcomes = [backpropagate(self.network, own)]
-            outcomes += [assistant.finish() for assistant in assistants]
-        else:
-            outcomes = [backpropagate(self.network, own)]
+        mode = Mode(training=not self.fine_tuning, step=number, seed=(seed, number))
+        outcome = self.find_gradient(batch, mode)
+        W, dW, memory = self.network.parameters, self.network.gradients, self.optimiser.memory
+        start = self.network.offset(self.first)
+        self.update(W[start:], dW[start:], memory[:, start:], rate, number + 1)
+        return outcome
 
-        def update(part: slice) -> None:
-            W, dW = self.network.parameters, self.network.gradients
-            for assistant in assistants:
-                dW[part] += assistant.gradients[part]
-            if self.decay:
-                W[part] *= 1 - rate * self.decay
-            self.optimiser.update(W, dW, part, rate, number)
+    def find_gradient(self, batch: Batch, mode: Mode) -> Outcome:
+        """Fill `network.gradients` with the gradient of the batch's mean loss."""
+        return backpropagate(self.network, batch, mode, 1 / len(batch), self.smoothing, self.first)
 
-        cores.spread(update, self._parts)
-        return Outcome(sum(o.loss for o in outcomes), sum(o.right for o in outcomes))
-
-    def close(self) -> None:
-        while self._assistants:
-            self._assistants.pop().close()
+    def update(self, W: Floats, dW: Floats, memory: Floats, rate: float, t: int) -> None:
+        """W ← W − η·λ·W − the optimiser's change, where λ is the weight decay."""
+        if self.decay:
+            W *= 1 - rate * self.decay
+        W -= self.optimiser.change(dW, memory, rate, t)

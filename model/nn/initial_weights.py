@@ -5,19 +5,19 @@ import math
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.activations import Sigmoid
+from inkprop.model.nn.layers.sigmoid import Sigmoid
 from inkprop.model.nn.network import Network
 
 
-def initialise(network: Network, rng: np.random.Generator) -> Network:
+def initialise(network: Network, rng: np.random.Generator, scale: float = 1.0) -> Network:
     """Draw small random weights, smaller where a unit adds up more inputs."""
     for layer, following in zip(network.layers, [*network.layers[1:], None], strict=True):
-        if "gamma" in layer.params:
-            layer.params["gamma"][...] = 1
+        for name, value in layer.initial.items():
+            layer.params[name][...] = value
         if "W" not in layer.params:
             continue
         W = layer.params["W"]
-        bound = 1 / math.sqrt(W[0].size)
+        bound = scale / math.sqrt(W[0].size)
         if isinstance(following, Sigmoid):
             if following is network.layers[-1]:
                 # Start each output at 1/classes, or the first steps all go to saying "no".

@@ -1,4 +1,4 @@
-"""What all layers have in common.
+"""What all layers have in common, and the list of their kinds.
 
 Arrays keep the batch on their LAST axis: a vector layer sees (features, N), and an image layer
 sees (H, C, W, N), that is rows, channels, columns, samples. Every operation then runs along
@@ -6,13 +6,14 @@ long unbroken stretches of memory. In a backward pass, `dv` means ∂loss/∂v.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import ClassVar, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from inkprop.model.arrays import Floats
+from inkprop.model.arrays import Floats, Integers
 
 Shape: TypeAlias = tuple[int, ...]
 """The shape of one sample: (features,) or (H, C, W)."""
@@ -25,12 +26,11 @@ class Mode:
     training: bool = False
     signal: bool = False  # convolve with scipy.signal, as for a drawing
     step: int = 0  # of training
-    seed: int = 0
-    share: int = 0  # which part of the batch this is
+    seed: tuple[int, ...] = (0,)
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        return np.random.default_rng((self.seed, self.step, self.share))
+        return np.random.default_rng(self.seed)
 
 
 BATCH = Mode()
@@ -38,7 +38,16 @@ DRAWING = Mode(signal=True)
 
 
 class Layer(ABC):
-    """One step of a network. `forward` keeps whatever `backward` will need."""
+    """One step of a network.
+
+    `forward` comes first, and keeps whatever the backward pass will need. `backward` and
+    `backward_params` follow in either order. None of them changes the array that it is given.
+    The sizes in a layer's word, such as 8 and 5 in `conv8x5`, follow `input_shape` in `__init__`.
+    """
+
+    example: ClassVar[str] = ""  # its word with usual sizes, if it has any
+    takes: ClassVar[Literal["image", "vector", "any"]] = "any"
+    initial: ClassVar[dict[str, float]] = {}  # parameters start at 0, and "W" at random
 
     def __init__(self, input_shape: Shape, output_shape: Shape | None = None) -> None:
         self.input_shape = input_shape
@@ -60,3 +69,21 @@ class Layer(ABC):
 
     def backward_params(self, dy: Floats) -> None:  # noqa: B027
         """Fill `grads`, given dy. It is apart from `backward` as the first layer needs no dx."""
+
+    def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
+        """The (row, column) corners of the inputs that the outputs between two corners use."""
+        return start, stop
+
+
+KINDS: dict[str, type[Layer]] = {}
+Kind = TypeVar("Kind", bound=type[Layer])
+
+
+def register(word: str) -> Callable[[Kind], Kind]:
+    """Make a kind of layer known by its word, everywhere that layers are named."""
+
+    def add(kind: Kind) -> Kind:
+        KINDS[word] = kind
+        return kind
+
+    return add

@@ -1,60 +1,77 @@
-"""Losses. Each takes the last layer's output z and the targets t, both (classes, N)."""
+"""Losses. Each compares the last layer's output z, (classes, N), with the samples' labels."""
 
 from abc import ABC, abstractmethod
 
 import numpy as np
 
-from inkprop.model.arrays import Floats, Integers
+from inkprop.model.arrays import Floats, Integers, Mask
 
 FLOOR = 1e-6  # keeps the probabilities steady where every sigmoid says no
 
 
 class Loss(ABC):
+    name: str
+
     @abstractmethod
     def probabilities(self, z: Floats) -> Floats:
-        """The network's belief in each class. Each column adds up to 1."""
+        """The network's belief in each class. They add up to 1 along the first axis."""
 
     @abstractmethod
-    def forward(self, z: Floats, t: Floats) -> float:
-        """The loss, summed over the batch."""
+    def compare(self, z: Floats, labels: Integers, smoothing: float = 0.0) -> tuple[float, Floats]:
+        """The loss, summed over the batch, and its gradient dz."""
 
-    @abstractmethod
-    def backward(self, z: Floats, t: Floats) -> Floats:
-        """dz"""
+    def answers(self, z: Floats) -> Integers:
+        return np.asarray(z.argmax(axis=0))
+
+    def confidences(self, z: Floats) -> Floats:
+        """The probability of each sample's answer."""
+        return np.asarray(self.probabilities(z).max(axis=0))
+
+    def right(self, z: Floats, labels: Integers) -> Mask:
+        return np.asarray(self.answers(z) == labels)
+
+    def judged(self, labels: Integers) -> int:
+        """How many of the samples have a right answer."""
+        return int(np.count_nonzero(labels >= 0))
 
 
 class SoftmaxCrossEntropy(Loss):
-    """loss = −Σ t·log y, where y = eᶻ / Σ eᶻ."""
+    """loss = −Σ t·log p, where p = eᶻ / Σ eᶻ, and dz = p − t."""
+
+    name = "cross-entropy"
 
     def probabilities(self, z: Floats) -> Floats:
-        # Below e⁻⁵⁰ nothing matters, and numbers near float32's floor are slow to multiply.
-        e: Floats = np.exp(np.maximum(z - z.max(axis=0), -50))
-        e /= e.sum(axis=0)
-        return e
+        return softmax(z)
 
-    def forward(self, z: Floats, t: Floats) -> float:
-        z = z - z.max(axis=0)
-        log_y = z - np.log(np.exp(z).sum(axis=0))
-        return -float(np.vdot(t, log_y))
+    def compare(self, z: Floats, labels: Integers, smoothing: float = 0.0) -> tuple[float, Floats]:
+        t = targets(labels, len(z), smoothing)
+        return -float(np.vdot(t, z - log_sum_exp(z))), softmax(z) - t
 
-    def backward(self, z: Floats, t: Floats) -> Floats:
-        """dz = y − t"""
-        return self.probabilities(z) - t
+    def forward(self, z: Floats, t: Floats) -> float:  # OLD
+        return -float(np.vdot(t, z - log_sum_exp(z)))
+
+    def backward(self, z: Floats, t: Floats) -> Floats:  # OLD
+        return softmax(z) - t
 
 
 class HalfSquaredError(Loss):
-    """loss = ½ Σ (z − t)², where z comes from a sigmoid."""
+    """loss = ½ Σ (z − t)², where z comes from a sigmoid, and dz = z − t."""
+
+    name = "squared error"
 
     def probabilities(self, z: Floats) -> Floats:
-        y = z + FLOOR
-        y /= y.sum(axis=0)
-        return y
+        p = z + FLOOR
+        p /= p.sum(axis=0)
+        return p
 
-    def forward(self, z: Floats, t: Floats) -> float:
+    def compare(self, z: Floats, labels: Integers, smoothing: float = 0.0) -> tuple[float, Floats]:
+        dz = z - targets(labels, len(z), smoothing)
+        return 0.5 * float(np.square(dz).sum()), dz
+
+    def forward(self, z: Floats, t: Floats) -> float:  # OLD
         return 0.5 * float(np.square(z - t).sum())
 
-    def backward(self, z: Floats, t: Floats) -> Floats:
-        """dz = z − t"""
+    def backward(self, z: Floats, t: Floats) -> Floats:  # OLD
         return z - t
 
 
@@ -66,3 +83,16 @@ def targets(labels: Integers, classes: int, smoothing: float = 0.0) -> Floats:
     shared = np.where(labels < 0, 1.0, smoothing).astype(np.float32)
     t: Floats = (np.arange(classes)[:, None] == labels) * (1 - shared) + shared / classes
     return t
+
+
+def softmax(z: Floats) -> Floats:
+    # Below e⁻⁵⁰ nothing matters, and numbers near float32's floor are slow to multiply.
+    e: Floats = np.exp(np.maximum(z - z.max(axis=0), -50))
+    e /= e.sum(axis=0)
+    return e
+
+
+def log_sum_exp(z: Floats) -> Floats:
+    """log Σ eᶻ along the first axis. The largest z is taken out first, so nothing overflows."""
+    top = z.max(axis=0)
+    return np.asarray(top + np.log(np.exp(np.maximum(z - top, -50)).sum(axis=0)))

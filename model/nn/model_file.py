@@ -24,7 +24,7 @@ from inkprop.model.nn.records import restore
 from inkprop.model.storage import write_atomically
 
 SUFFIX = ".safetensors"
-SHIPPED = {name: assets.FOLDER / f"{name}{SUFFIX}" for name in ("cnn", "mlp")}
+SHIPPED = {name: assets.FOLDER / f"{name}{SUFFIX}" for name in ("cnn", "mlp", "lines")}
 _MEMORY = "optimiser.memory"
 
 
@@ -75,7 +75,7 @@ def require_not_shipped(path: Path) -> None:
 
 
 def load_model(source: str | Path = "cnn") -> Model:
-    """Open `"cnn"`, `"mlp"` or a file."""
+    """Open `"cnn"`, `"mlp"`, `"lines"` or a file."""
     with _opened(source) as (file, about):
         network = Network(about.layers)
         for name, tensor in network.tensors().items():
@@ -101,7 +101,7 @@ def _opened(source: str | Path) -> Iterator[tuple[Any, Description]]:
     damage = (SafetensorError, ValueError, TypeError, KeyError, OverflowError, RecursionError)
     with error_context(source, "not an Inkprop model, or a damaged one", *damage):
         if not path.is_file():
-            raise InkpropError("no such file; a model is cnn, mlp or a .safetensors file")
+            raise InkpropError("no such file; a model is cnn, mlp, lines or a .safetensors file")
         with safe_open(path, "numpy") as file:
             yield file, _description(file.metadata() or {}, path)
 
@@ -114,6 +114,8 @@ def _description(metadata: dict[str, str], path: Path) -> Description:
     name = metadata.get("name") or path.stem
     about: Description = restore(Description, metadata | decoded | {"name": name})
     layer_text.parse(about.layers, SIDE, len(about.classes))
+    if layer_text.reads_lines(about.layers) != (about.preparation == formats.Preparation.LINE):
+        raise ValueError("its layers and its preparation do not fit together")
     if len(set(about.classes)) < len(about.classes):
         raise ValueError("two classes share a name")
     return about

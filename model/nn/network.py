@@ -2,16 +2,18 @@
 
 import copy
 import math
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from inkprop.model import cores
-from inkprop.model.arrays import SIDE, Floats, Pixels
+from inkprop.model.arrays import SIDE, Floats, Integers, Pixels
 from inkprop.model.nn import layer_text
-from inkprop.model.nn.activations import Sigmoid
+from inkprop.model.nn.ctc import CTC
 from inkprop.model.nn.layer import BATCH, Mode
-from inkprop.model.nn.losses import HalfSquaredError, SoftmaxCrossEntropy
+from inkprop.model.nn.layers.sigmoid import Sigmoid
+from inkprop.model.nn.losses import HalfSquaredError, Loss, SoftmaxCrossEntropy
 
 
 class Network:
@@ -25,11 +27,29 @@ class Network:
         self.text, self.side = " ".join(layer_text.words_of(text)), side
         self.layers = layer_text.parse(text, side)
         self.classes = self.layers[-1].output_shape[0]
-        classic = isinstance(self.layers[-1], Sigmoid)
-        self.loss = HalfSquaredError() if classic else SoftmaxCrossEntropy()
+        self.reads_lines = layer_text.reads_lines(text)
+        self.loss = self._loss()
         self.bytes_per_sample = sum(map(layer_text.bytes_per_sample, self.layers))
+        self._offsets = [0, *accumulate(map(layer_text.parameter_count, self.layers))]
         size = self.offset(len(self.layers))
         self.keep_in(np.zeros(size, dtype), np.zeros(size, dtype))
+
+    def _loss(self) -> Loss:
+        if self.reads_lines:
+            first, second = (self.receptive_field(-1, 0, frame)[1::2].mean() for frame in (0, 1))
+            return CTC(first_centre=float(first), stride=float(second - first))
+        return HalfSquaredError() if isinstance(self.layers[-1], Sigmoid) else SoftmaxCrossEntropy()
+
+    def receptive_field(self, layer: int, row: int, column: int) -> Integers:
+        """The pixels that one place in a layer's output depends on: top, left, bottom, right."""
+        start, stop = np.array([row, column]), np.array([row + 1, column + 1])
+        for earlier in self.layers[layer::-1]:
+            start, stop = earlier.receptive_field(start, stop)
+        return np.concatenate([start, stop])
+
+    def frozen(self) -> "Network":
+        """A copy that can only score, and does so faster."""
+        return self.copy()
 
     def keep_in(self, parameters: Floats, gradients: Floats) -> None:
         """Make the layers use these two flat arrays."""
@@ -76,8 +96,9 @@ class Network:
         size = min(
             128 if self.bytes_per_sample < 200_000 else 64, 1 + 10**8 // self.bytes_per_sample
         )
-        return np.hstack(
-            cores.spread(outputs_of, cores.chunks(len(images), 1 if mode.signal else size))
+        size = 8 if self.reads_lines else size
+        return np.concatenate(
+            cores.spread(outputs_of, cores.chunks(len(images), 1 if mode.signal else size)), axis=-1
         )
 
     def probabilities(self, images: Pixels, mode: Mode = BATCH) -> Floats:
@@ -94,7 +115,7 @@ class Network:
 
     def offset(self, index: int) -> int:
         """Where the parameters of layers[index:] begin."""
-        return sum(map(layer_text.parameter_count, self.layers[:index]))
+        return self._offsets[index]
 
     def copy(self, dtype: DTypeLike = np.float32) -> "Network":
         """A network that shares nothing with this one."""

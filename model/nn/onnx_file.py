@@ -6,15 +6,19 @@ from pathlib import Path
 import numpy as np
 
 from inkprop.model.errors import InkpropError
-from inkprop.model.nn.activations import ReLU, Sigmoid
-from inkprop.model.nn.convolution import Convolution, Padding
-from inkprop.model.nn.dense import Dense, Flatten
 from inkprop.model.nn.layer import Layer
+from inkprop.model.nn.layers.batch_normalisation import EPSILON, BatchNormalisation
+from inkprop.model.nn.layers.convolution import Convolution
+from inkprop.model.nn.layers.dense import Dense
+from inkprop.model.nn.layers.dropout import Dropout
+from inkprop.model.nn.layers.flatten import Flatten
+from inkprop.model.nn.layers.max_pooling import MaxPooling
+from inkprop.model.nn.layers.padding import Padding
+from inkprop.model.nn.layers.relu import ReLU
+from inkprop.model.nn.layers.sigmoid import Sigmoid
 from inkprop.model.nn.losses import FLOOR, HalfSquaredError
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import SUFFIX
-from inkprop.model.nn.pooling import MaxPooling
-from inkprop.model.nn.regularisers import EPSILON, BatchNormalisation, Dropout
 from inkprop.model.storage import write_atomically
 
 Operator = tuple[str, list[np.ndarray], dict[str, object]]  # its name, constants and attributes
@@ -64,8 +68,12 @@ def _operator(layer: Layer) -> Operator:
         case BatchNormalisation():
             return "BatchNormalization", tensors, {"epsilon": EPSILON}
         case MaxPooling():
-            return "MaxPool", [], {"kernel_shape": [layer.size] * 2, "strides": [layer.size] * 2}
+            return (
+                "MaxPool",
+                [],
+                {"kernel_shape": [layer.size[0]] * 2, "strides": [layer.size[0]] * 2},
+            )
         case Padding():
-            return "Pad", [np.array([0, 0, layer.width, layer.width] * 2, np.int64)], {}
+            return "Pad", [np.array([0, 0, layer.border[0], layer.border[0]] * 2, np.int64)], {}
     plain = {Flatten: "Flatten", ReLU: "Relu", Sigmoid: "Sigmoid", Dropout: "Identity"}
     return plain[type(layer)], [], {}

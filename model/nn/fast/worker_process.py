@@ -13,16 +13,32 @@ import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.backpropagation import Outcome, Share, backpropagate
+from inkprop.model.nn.backpropagation import Batch, Outcome, backpropagate
+from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.network import Network
 
 
-class Assistant:
+class Job(NamedTuple):
+    """The arguments of `backpropagate`, for one part of a batch."""
+
+    batch: Batch
+    mode: Mode
+    weight: float
+    smoothing: float
+    first: int
+
+    def run(self, network: Network) -> Outcome:
+        with cores.alone():
+            return backpropagate(network, *self)
+
+
+class WorkerProcess:
     """Call `begin`, do other work, then call `finish` and read `gradients`.
 
     While the process is starting, or if it cannot run, `finish` does the work here. The numbers
@@ -40,7 +56,7 @@ class Assistant:
     def gradients(self) -> Floats:
         return self._stand_in.gradients
 
-    def begin(self, share: Share) -> None:
+    def begin(self, share: Job) -> None:
         if self._ready and not self._sent:
             self._stand_in.keep_in(*self._mapped)
         self._share, self._sent = share, self._ready
@@ -94,11 +110,10 @@ def _map(path: Path) -> tuple[Floats, Floats]:
     return parameters, gradients
 
 
-def _work(network: Network, share: Share, statistics: list[dict[str, Floats]]) -> Outcome:
+def _work(network: Network, share: Job, statistics: list[dict[str, Floats]]) -> Outcome:
     for layer, values in zip(network.layers, statistics, strict=True):
         layer.statistics = values
-    with cores.alone():
-        return backpropagate(network, share)
+    return share.run(network)
 
 
 def _serve(text: str, side: str, path: str) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.nn import winograd
+from inkprop.model.nn.fast import winograd
 
 _CACHE_LINE = 64
 
@@ -26,11 +26,11 @@ class Windows:
 
     def __init__(self, x: Floats, W: Floats) -> None:
         self.x, self.W = x, W
-        self.F, self.C, self.k, _ = W.shape
+        self.F, self.C, self.k, self.q = W.shape
 
     @cached_property
     def _matrices(self) -> Floats:
-        shifts = _shifts(self.x, self.k)
+        shifts = _shifts(self.x, self.q)
         H, height, *rest = shifts.shape
         return _view(shifts, (H - self.k + 1, self.k * height, *rest), shifts.strides)
 
@@ -45,7 +45,7 @@ class Windows:
     def times_gradient(self, dy: Floats) -> Floats:
         """Each window times its dy, all added up: (F, C, k, k)."""
         total: Floats = _outer(self._matrices, dy).sum(axis=0)
-        return total.reshape(self.k, self.C, self.k, self.F).transpose(3, 1, 0, 2)
+        return total.reshape(self.k, self.C, self.q, self.F).transpose(3, 1, 0, 2)
 
     def scatter(self, dy: Floats) -> Floats:
         """Each filter times its dy, laid over its window, with overlaps added: (H, C, W, N)."""
@@ -54,7 +54,7 @@ class Windows:
         shifts = np.zeros((len(self.x), *windows.shape[2:]), dy.dtype)
         for u in range(self.k):
             shifts[u : u + rows] += windows[:, u]
-        return _unshift(shifts, self.k)
+        return _unshift(shifts, self.q)
 
 
 class MixedWindows(Windows):
@@ -66,7 +66,7 @@ class MixedWindows(Windows):
 
     @cached_property
     def _matrices(self) -> Floats:
-        return _shifts(_mix(self.B, self.x), self.k)
+        return _shifts(_mix(self.B, self.x), self.q)
 
     @cached_property
     def _filters(self) -> Floats:
@@ -77,11 +77,11 @@ class MixedWindows(Windows):
 
     def times_gradient(self, dy: Floats) -> Floats:
         mixed = _mix(self.G.T, _outer(self._matrices, self._mixed(dy)))
-        return mixed.reshape(self.k, self.C, self.k, self.F).transpose(3, 1, 0, 2)
+        return mixed.reshape(self.k, self.C, self.q, self.F).transpose(3, 1, 0, 2)
 
     def scatter(self, dy: Floats) -> Floats:
         shifts = _multiply(self._filters.swapaxes(1, 2), self._mixed(dy))
-        return _mix(self.B.T, _unshift(shifts, self.k))
+        return _mix(self.B.T, _unshift(shifts, self.q))
 
     def _mixed(self, dy: Floats) -> Floats:
         if getattr(self, "_dy", None) is not dy:
@@ -91,8 +91,8 @@ class MixedWindows(Windows):
 
 def of(x: Floats, W: Floats) -> Windows:
     """Mixing rows pays only where there are many channels to multiply."""
-    _, C, k, _ = W.shape
-    return (MixedWindows if C * k >= 24 and 1 < k <= min(7, len(x) - 1) else Windows)(x, W)
+    _, C, k, q = W.shape
+    return (MixedWindows if C * q >= 24 and 1 < k <= min(7, len(x) - 1) else Windows)(x, W)
 
 
 def _shifts(x: Floats, k: int) -> Floats:
@@ -108,6 +108,11 @@ def _shifts(x: Floats, k: int) -> Floats:
 def _unshift(shifts: Floats, k: int) -> Floats:
     """The transpose of `_shifts`: each value is added back where it would have come from."""
     H, height, columns, N = shifts.shape
+    if columns > 32:
+        x = np.zeros((H, height // k, columns + k - 1, N), shifts.dtype)
+        for v in range(k):
+            x[:, :, v : v + columns] += shifts[:, v::k]
+        return x
     return _origins(k, columns, shifts.dtype) @ shifts.reshape(H, height // k, k * columns, N)
 
 

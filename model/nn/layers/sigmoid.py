@@ -1,23 +1,12 @@
-"""Functions applied to each value by itself."""
+"""The logistic sigmoid."""
 
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.layer import Layer, Mode
+from inkprop.model.nn.layer import Layer, Mode, register
 
 
-class ReLU(Layer):
-    """y = max(x, 0)"""
-
-    def forward(self, x: Floats, mode: Mode) -> Floats:
-        self.active = x > 0
-        return x * self.active
-
-    def backward(self, dy: Floats) -> Floats:
-        """dx = dy where x > 0, and 0 elsewhere."""
-        return dy * self.active
-
-
+@register("sigmoid")
 class Sigmoid(Layer):
     """y = 1 / (1 + e⁻ˣ)"""
 

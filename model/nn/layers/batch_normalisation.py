@@ -1,39 +1,23 @@
-"""Layers that act differently in training: dropout and batch normalisation."""
+"""Batch normalisation."""
 
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.layer import Layer, Mode, Shape
+from inkprop.model.nn.layer import Layer, Mode, Shape, register
 
 EPSILON = 1e-5
 _MEMORY = 0.95
 _FEWEST = 8  # values; the spread of fewer means nothing, so the running averages stand in
 
 
-class Dropout(Layer):
-    """In training, y = x · m / (1 − p), where m is 0 with probability p and else 1. Later y = x."""
-
-    def __init__(self, input_shape: Shape, percent: int) -> None:
-        super().__init__(input_shape)
-        self.p = percent / 100
-
-    def forward(self, x: Floats, mode: Mode) -> Floats:
-        self.gain: Floats | float = 1.0
-        if mode.training:
-            kept = mode.rng.random(x.shape, np.float32) >= self.p
-            self.gain = kept * x.dtype.type(1 / (1 - self.p))
-        return x * self.gain
-
-    def backward(self, dy: Floats) -> Floats:
-        """dx = dy · m / (1 − p)"""
-        return dy * self.gain
-
-
+@register("norm")
 class BatchNormalisation(Layer):
     """y = γ·x̂ + β with x̂ = (x − μ) / σ, for each channel of an image or unit of a vector.
 
     In training, μ and σ are those of the samples in this pass. Later they are running averages.
     """
+
+    initial = {"gamma": 1.0}  # noqa: RUF012
 
     def __init__(self, input_shape: Shape) -> None:
         super().__init__(input_shape)

@@ -4,12 +4,13 @@ from functools import reduce
 
 import numpy as np
 
-from inkprop.model.arrays import Floats
-from inkprop.model.nn.layer import Layer, Mode, Shape
+from inkprop.model.arrays import Floats, Integers
+from inkprop.model.nn.layer import Layer, Mode, Shape, register
 
 _ROWS, _COLUMNS = 0, 2
 
 
+@register("pool")
 class MaxPooling(Layer):
     """y[i, c, j] = the largest x of channel c in the p×p tile at (p·i, p·j).
 
@@ -17,10 +18,15 @@ class MaxPooling(Layer):
     A tile's maximum is found in two rounds: between its rows, and then between its columns.
     """
 
-    def __init__(self, input_shape: Shape, size: int) -> None:
+    example, takes = "pool2", "image"
+
+    def __init__(self, input_shape: Shape, rows: int, columns: int | None = None) -> None:
         H, C, W = input_shape
-        super().__init__(input_shape, (H // size, C, W // size))
-        self.size = size
+        self.size = p, q = rows, rows if columns is None else columns
+        super().__init__(input_shape, (H // p, C, W // q))
+
+    def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
+        return start * self.size, stop * self.size
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
         self.x = x
@@ -35,7 +41,9 @@ class MaxPooling(Layer):
 
     def _route(self, dy: Floats, x: Floats, y: Floats, axis: int) -> Floats:
         """Give each dy to the first rival that equals y. In a tie, only one may have it."""
-        dx = np.zeros_like(x) if x.shape[axis] % self.size else np.empty_like(x)
+        if self.size[axis // 2] == 1:
+            return dy
+        dx = np.zeros_like(x) if x.shape[axis] % self.size[axis // 2] else np.empty_like(x)
         *shares, unclaimed = self._rivals(dx, axis)
         for rival, share in zip(self._rivals(x, axis), shares, strict=False):
             np.multiply(dy, rival == y, out=share)
@@ -44,6 +52,6 @@ class MaxPooling(Layer):
 
     def _rivals(self, x: Floats, axis: int) -> list[Floats]:
         """p views of x: the first row (or column) of every tile, the second, and so on."""
-        p = self.size
+        p = self.size[axis // 2]
         end = x.shape[axis] // p * p
         return [x[k:end:p] if axis == _ROWS else x[:, :, k:end:p] for k in range(p)]

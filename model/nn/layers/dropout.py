@@ -1,0 +1,31 @@
+"""Dropout."""
+
+import numpy as np
+
+from inkprop.model.arrays import Floats
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.layer import Layer, Mode, Shape, register
+
+
+@register("drop")
+class Dropout(Layer):
+    """In training, y = x · m / (1 − p), where m is 0 with probability p and else 1. Later y = x."""
+
+    example = "drop25"
+
+    def __init__(self, input_shape: Shape, percent: int) -> None:
+        if percent >= 100:
+            raise InkpropError("dropout takes a percentage below 100")
+        super().__init__(input_shape)
+        self.p = percent / 100
+
+    def forward(self, x: Floats, mode: Mode) -> Floats:
+        self.gain: Floats | float = 1.0
+        if mode.training:
+            kept = mode.rng.random(x.shape, np.float32) >= self.p
+            self.gain = kept * x.dtype.type(1 / (1 - self.p))
+        return x * self.gain
+
+    def backward(self, dy: Floats) -> Floats:
+        """dx = dy · m / (1 − p)"""
+        return dy * self.gain

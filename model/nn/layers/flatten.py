@@ -1,0 +1,24 @@
+"""The step from images to vectors. It has no word: it is put in wherever it is needed."""
+
+import math
+
+import numpy as np
+
+from inkprop.model.arrays import Floats
+from inkprop.model.nn.layer import Layer, Mode, Shape
+
+
+class Flatten(Layer):
+    """Lays images (H, C, W, N) out as vectors (C·H·W, N), one channel after another."""
+
+    def __init__(self, input_shape: Shape) -> None:
+        super().__init__(input_shape, (math.prod(input_shape),))
+        self.word = "flatten"
+
+    def forward(self, x: Floats, mode: Mode) -> Floats:
+        return x.swapaxes(0, 1).reshape(-1, x.shape[-1])
+
+    def backward(self, dy: Floats) -> Floats:
+        """Each gradient returns to the place that its value came from."""
+        H, C, W = self.input_shape
+        return np.ascontiguousarray(dy.reshape(C, H, W, -1).swapaxes(0, 1))

@@ -1,0 +1,11 @@
+"""One file for each kind of optimiser. A new file in this folder is found by itself."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from inkprop.model.nn.optimiser import OPTIMISERS
+
+__all__ = ["OPTIMISERS"]
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
