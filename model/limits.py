@@ -3,6 +3,8 @@
 from inkprop.model.errors import InkpropError
 
 PICTURE_PIXELS = 120_000_000
+PICTURE_SIDE = 65_535  # as in JPEG
+FRAMES = 2_000  # pages of a TIFF, or frames of an animation
 DRAWING_POINTS = 200_000
 MARKS = 5_000
 LAYERS = 100

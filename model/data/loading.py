@@ -112,7 +112,7 @@ def _prepared(
 
 
 def _grey(item: Path | Pixels) -> Pixels:
-    return open_picture(item, _PICTURE_PIXELS).grey if isinstance(item, Path) else item
+    return open_picture(item, pixels=_PICTURE_PIXELS).grey if isinstance(item, Path) else item
 
 
 def _taste(part: Part) -> Part:

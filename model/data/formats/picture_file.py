@@ -1,11 +1,14 @@
-"""Opens pictures as people save them, as upright grey levels."""
+"""Opens pictures and scanned documents as people save them, as upright grey levels."""
 
 import math
+import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import cache
+from itertools import count, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -14,50 +17,118 @@ from inkprop.model import limits
 from inkprop.model.arrays import Pixels
 from inkprop.model.errors import InkpropError, error_context
 
-WORKING_PIXELS = 2_000_000  # handwriting gains nothing from more
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM", "AVIF")
-_DAMAGE = (ValueError, SyntaxError, EOFError)
+File: TypeAlias = Path | IO[bytes]
 
-# Pillow warns well below our limit, which `open_picture` applies itself.
+FULL_PIXELS = 36_000_000  # an A4 page at 600 dots per inch; a larger picture is reduced
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
+_SUFFIXES = frozenset(
+    {".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".gif", ".tif", ".tiff", ".webp"}
+    | {".pbm", ".pgm", ".ppm", ".pnm", ".pfm", ".avif", ".avifs", ".heic", ".heif", ".hif", ".pdf"}
+)
+# What the decoders raise for a damaged file.
+_DAMAGE = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError)
+_THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF frame's NewSubfileType
+
+# Pillow warns of sizes well below our limit, and of faults in metadata that we do not use.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    grey: Pixels  # upright, and reduced if it was large
+    grey: Pixels  # upright, and reduced if it was very large
     scale: float = 1.0  # the original's pixels to one of these
+    page: int = 1
 
 
-@cache
 def suffixes() -> frozenset[str]:
-    return frozenset(end for end, kind in Image.registered_extensions().items() if kind in _FORMATS)
+    """The endings, in lower case, of the files that `open_picture` opens."""
+    return _SUFFIXES
 
 
-def open_picture(file: Path | IO[bytes], pixels: int = WORKING_PIXELS) -> Picture:
+def page_count(file: File) -> int:
+    with _stream(file) as stream:
+        if _is_pdf(stream):
+            from inkprop.model.data.formats import pdf_file
+
+            return pdf_file.page_count(stream)
+        return sum(1 for _ in _pages(_image(stream)))
+
+
+def open_picture(file: File, page: int = 1, *, pixels: int = FULL_PIXELS) -> Picture:
+    """One page, counted from 1, reduced to `pixels` at most. Fewer pixels decode faster."""
+    with _stream(file) as stream:
+        if _is_pdf(stream):
+            from inkprop.model.data.formats import pdf_file
+
+            return Picture(*pdf_file.render(stream, page, pixels), page)
+        image = next(islice(_pages(_image(stream)), page - 1, None), None) if page > 0 else None
+        if image is None:
+            raise InkpropError(f"it has no page {page}")
+        width, height = image.size
+        limits.require(width * height, limits.PICTURE_PIXELS, "pixels")
+        limits.require(max(width, height), limits.PICTURE_SIDE, "pixels along one side")
+        factor = _reduction(image, pixels)
+        image.draft("L", (max(1, width // factor), max(1, height // factor)))
+        grey = _grey(image)
+        grey = grey.reduce(_reduction(grey, pixels))
+        orientation = ExifTags.Base.Orientation
+        grey.getexif()[orientation] = image.getexif().get(orientation, 1)
+        ImageOps.exif_transpose(grey, in_place=True)
+        return Picture(np.asarray(grey), max(width, height) / max(grey.size), page)
+
+
+@contextmanager
+def _stream(file: File) -> Iterator[IO[bytes]]:
     name = file if isinstance(file, Path) else "the picture"
     with (
-        error_context(name, "damaged or cut off", *_DAMAGE),
+        error_context(name, "damaged or cut off", struct.error, *_DAMAGE),
         # Given a path, Pillow maps the file into memory, and then garbles a rotated TIFF.
-        file.open("rb") if isinstance(file, Path) else file as stream,
+        file.open("rb") if isinstance(file, Path) else nullcontext(file) as stream,
     ):
         try:
-            image = Image.open(stream, formats=_FORMATS)
-        except UnidentifiedImageError:
-            raise InkpropError(f"not a picture in one of {', '.join(_FORMATS)}") from None
+            yield stream
         except Image.DecompressionBombError:
             raise InkpropError(f"over the limit of {limits.PICTURE_PIXELS:,} pixels") from None
-        with image:
-            width, height = image.size
-            limits.require(width * height, limits.PICTURE_PIXELS, "pixels")
-            factor = _reduction(image, pixels)
-            image.draft("L", (max(1, width // factor), max(1, height // factor)))
-            grey = _grey(image)
-            grey = grey.reduce(_reduction(grey, pixels))
-            grey.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
-                ExifTags.Base.Orientation, 1
-            )
-            upright = ImageOps.exif_transpose(grey)
-            return Picture(np.asarray(upright), max(width, height) / max(upright.size))
+
+
+def _start(stream: IO[bytes]) -> bytes:
+    stream.seek(0)
+    return stream.read(8)
+
+
+def _is_pdf(stream: IO[bytes]) -> bool:
+    return b"%PDF" in _start(stream)
+
+
+def _image(stream: IO[bytes]) -> Image.Image:
+    formats: tuple[str, ...] = _FORMATS
+    if _start(stream).endswith(b"ftyp"):  # HEIC or AVIF
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+        formats += ("HEIF",)
+    try:
+        return Image.open(stream, formats=formats)
+    except UnidentifiedImageError:
+        names = ", ".join(_FORMATS)
+        raise InkpropError(f"damaged, or not a picture in one of {names}, HEIC or PDF") from None
+
+
+def _pages(image: Image.Image) -> Iterator[Image.Image]:
+    """Moves the image to each of its pages in turn."""
+    if image.format in ("JPEG", "MPO"):  # a photo's other frames are previews and depth maps
+        yield image
+        return
+    for frame in count():
+        try:
+            image.seek(frame)
+        except EOFError:
+            return
+        limits.require(frame + 1, limits.FRAMES, "pages or more")
+        kind = getattr(image, "tag_v2", {}).get(ExifTags.Base.NewSubfileType, 0)
+        if frame == 0 or not kind & _THUMBNAIL_OR_MASK:
+            yield image
 
 
 def _reduction(image: Image.Image, pixels: int) -> int:
@@ -68,9 +139,9 @@ def _grey(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # more than 8 bits, often with the top ones unused
         values = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0, neginf=0)
         brightest = float(values.max())
-        bits = 1 if brightest <= 1 else max(8, math.ceil(math.log2(brightest + 1)))
+        bits = 1 if brightest < 2 else max(8, math.ceil(math.log2(brightest + 1)))
         values *= 255 / (2**bits - 1)
-        return Image.fromarray(np.rint(values, out=values).clip(0, out=values).astype(np.uint8))
+        return Image.fromarray(np.rint(values, out=values).clip(0, 255, out=values).astype(np.uint8))
     if not image.has_transparency_data:
         return image.getchannel("L") if image.mode == "LAB" else image.convert("L")
     grey, alpha = image.convert("RGBA").convert("LA").split()
