@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar
 from inkprop.gui.train.trainer import Trainer
 from inkprop.gui.widgets.building import button, choice, column, described, label, row
 from inkprop.gui.widgets.rate_box import RateBox
-from inkprop.model.training.run import Progress
+from inkprop.model.training.progress import Progress
 
 _SPEEDS = {"Full speed": 0.0, "10 steps a second": 0.1, "1 step a second": 1.0}
 

@@ -14,7 +14,7 @@ from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import button, choice, column, described, label, panel, row
 from inkprop.model.nn.history import History, Point
 from inkprop.model.storage import write_atomically
-from inkprop.model.training.curve import as_csv
+from inkprop.model.training.curve import curves_csv as as_csv
 
 _FLOOR = 1e-4  # a log scale has no place for zero
 

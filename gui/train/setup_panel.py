@@ -18,8 +18,8 @@ from inkprop.model.errors import InkpropError
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.records import restore
 from inkprop.model.nn.settings import Settings
+from inkprop.model.training.checks import check
 from inkprop.model.training.presets import DEFAULT, PRESETS, preset
-from inkprop.model.training.run import check
 
 
 class SetupPanel(QScrollArea):

@@ -13,7 +13,9 @@ from inkprop.model.data.formats.opening import open_dataset
 from inkprop.model.library.keeper import Keeper
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.settings import Settings
-from inkprop.model.training.run import Progress, Run, resumable
+from inkprop.model.training.checks import history_of as resumable
+from inkprop.model.training.progress import Progress
+from inkprop.model.training.run import Run
 
 Check = Callable[..., None]
 

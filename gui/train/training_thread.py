@@ -12,7 +12,9 @@ from PySide6.QtCore import QObject, QThread, Signal
 from inkprop.gui.state.worker import Abandoned, message_for
 from inkprop.model.library.keeper import Keeper
 from inkprop.model.nn.model import Model
-from inkprop.model.training.run import POINT_SECONDS, Diverged, Progress, Run
+from inkprop.model.training.divergence import Diverged
+from inkprop.model.training.progress import Progress
+from inkprop.model.training.run import Run
 
 _COPY_SECONDS = 0.4
 
@@ -109,10 +111,9 @@ class TrainingThread(QThread):
         while not self._wait_for_leave():
             self._checkpoint(keeper)
         with self._wake:
-            run.point_seconds = 0 if self._paused or self._delay else POINT_SECONDS
             # What was under way when the pause came is finished without counting as a step.
-            self._steps_granted -= self._steps_granted > 0 and not run.validating
-            if self._changes and not run.validating:
+            self._steps_granted -= self._steps_granted > 0
+            if self._changes:
                 run.change(**self._changes)
                 self._changes = {}
             return not self.isInterruptionRequested()

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from inkprop.model.nn.settings import Settings
 
+FEW_TO_VALIDATE = 200  # with fewer samples, chance alone moves an accuracy by several points
+
 
 @dataclass(frozen=True)
 class Point:
@@ -18,6 +20,32 @@ class Point:
 
 
 @dataclass(frozen=True)
+class Tally:
+    """Sums over some batches."""
+
+    loss: float = 0.0
+    right: int = 0
+    samples: int = 0
+    judged: int = 0  # leaves out the samples that have no right answer
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.loss + other.loss,
+            self.right + other.right,
+            self.samples + other.samples,
+            self.judged + other.judged,
+        )
+
+    @property
+    def mean_loss(self) -> float:
+        return self.loss / self.samples
+
+    @property
+    def accuracy(self) -> float:
+        return self.right / max(self.judged, 1)
+
+
+@dataclass(frozen=True)
 class Change:
     """Something that the user changed in mid-run."""
 
@@ -29,7 +57,7 @@ class Change:
 @dataclass(frozen=True)
 class History:
     settings: Settings
-    data: str  # the data set's path, or once finished only its name; empty for MNIST
+    data: str  # the data set's path, or once finished only its name; empty for built-in data
     fingerprint: int  # tells whether it is still the same data
     steps: int  # in the whole run
     step: int = 0  # of those, done
@@ -38,6 +66,11 @@ class History:
     curve: tuple[Point, ...] = ()
     changes: tuple[Change, ...] = ()
     test_accuracy: float | None = None
+    validation_count: int | None = None  # format version 1 did not record it
+    tally: Tally = Tally()  # the batches since the last point
+    first_step: int = 0  # where the schedule starts; later than 0 once epochs have been added
+    blew_up_at: int | None = None  # the first step with a far higher loss than at the start
+    diverged: bool = False
 
     @property
     def finished(self) -> bool:
@@ -47,3 +80,19 @@ class History:
     def validation_accuracy(self) -> float | None:
         known = (point.validation_accuracy for point in reversed(self.curve))
         return next((accuracy for accuracy in known if accuracy is not None), None)
+
+    @property
+    def validation_is_rough(self) -> bool:
+        return 0 < (self.validation_count or 0) < FEW_TO_VALIDATE
+
+    def validation_text(self, accuracy: float | None) -> str:
+        """`98.6%`, or `18 of 20` where there are too few samples for a percentage."""
+        if accuracy is None:
+            return ""
+        if self.validation_count and self.validation_is_rough:
+            return f"{round(accuracy * self.validation_count)} of {self.validation_count}"
+        return f"{accuracy:.1%}"
+
+    def rate_at(self, step: int) -> float:
+        """The learning rate for a step, counted from 0."""
+        return self.settings.rate_at(max(step - self.first_step, 0), self.steps - self.first_step)

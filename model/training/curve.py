@@ -1,54 +1,68 @@
-"""Gathers a run's curves, at a cost and a size that don't grow with its length."""
+"""The steps at which a run's curves get a point, and the curves as CSV."""
 
 import csv
 import io
 from collections.abc import Iterable
 from dataclasses import astuple, fields
+from functools import lru_cache
 
 import numpy as np
 
-from inkprop.model.nn.backpropagation import Outcome
 from inkprop.model.nn.history import History, Point
 
-MOST_POINTS = 600
+MOST_POINTS = 600  # in a whole curve, with all its changes and added epochs
+_FEWEST_PLANNED, _MOST_PLANNED = 26, 200
+_VALIDATED_SHARE = 0.1  # samples validated for each sample learned from, in a long run
+_AFTER_A_CHANGE = (0, 3, 10)  # steps
+_COLUMNS = [field.name for field in fields(Point)]
 
 
-class Tally:
-    """The batches since the last point."""
+def point_is_due(history: History, batch_size: int) -> bool:
+    """It depends on steps and never on the clock, so a seed gives the same curve every time."""
+    if not history.tally.samples:
+        return False
+    steps = history.steps - history.first_step
+    affordable = _VALIDATED_SHARE * steps * batch_size / max(history.validation_count or 0, 1)
+    count = min(max(int(affordable), _FEWEST_PLANNED), _MOST_PLANNED)
+    since_change = history.step - history.changes[-1].step if history.changes else None
+    return (
+        history.step - history.first_step in _planned(steps, count)
+        or since_change in _AFTER_A_CHANGE
+        or history.finished
+    )
 
-    def __init__(self) -> None:
-        self.loss = 0.0
-        self.samples = self.right = self.judged = 0
 
-    def add(self, outcome: Outcome, samples: int, judged: int) -> None:
-        """`judged` leaves out the samples that have no right answer."""
-        self.loss += outcome.loss
-        self.right += outcome.right
-        self.samples += samples
-        self.judged += judged
-
-    def point(self, step: int, seconds: float) -> Point:
-        return Point(step, seconds, self.loss / self.samples, self.right / max(self.judged, 1))
+@lru_cache(maxsize=8)
+def _planned(steps: int, count: int) -> frozenset[int]:
+    """A network changes fastest at the start, so the gaps grow: point k lies at about k²."""
+    return frozenset({1, *(max(k, steps * k**2 // count**2) for k in range(2, count + 1))})
 
 
 def extended(curve: tuple[Point, ...], point: Point) -> tuple[Point, ...]:
-    """The curve with one more point, and once it is full, without the one least missed."""
+    """The curve with one more point. Once it is full, the most crowded point is left out."""
     curve = (*curve, point)
     if len(curve) <= MOST_POINTS:
         return curve
-    # Curves change fastest early on, so gaps are measured against the square root of the step.
     places = np.sqrt([point.step for point in curve])
-    worth = [1 if point.validation_loss is None else 4 for point in curve[1:-1]]
-    spare = 1 + int(((places[2:] - places[:-2]) * worth).argmin())
+    spare = 1 + int((places[2:] - places[:-2]).argmin())
     return curve[:spare] + curve[spare + 1 :]
 
 
-def as_csv(runs: Iterable[tuple[str, History]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["run", *(field.name for field in fields(Point))])
+def curve_csv(history: History) -> str:
+    return _csv([_COLUMNS, *map(astuple, history.curve)])
+
+
+def curves_csv(runs: Iterable[tuple[str, History]]) -> str:
+    """Several runs, with the run's name in the first column."""
+    rows: list[Iterable[object]] = [["run", *_COLUMNS]]
     for name, history in runs:
         # A spreadsheet would run a name such as =1+1 as a formula.
         safe = "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
-        writer.writerows([safe, *astuple(point)] for point in history.curve)
+        rows += ([safe, *astuple(point)] for point in history.curve)
+    return _csv(rows)
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
     return text.getvalue()

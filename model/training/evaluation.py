@@ -1,7 +1,7 @@
 """How well a network does on labelled samples."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +10,13 @@ from inkprop.model import cores
 from inkprop.model.arrays import Floats, Integers
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.mnist import mnist
-from inkprop.model.nn.losses import targets
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.history import Tally
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.network import Network
+from inkprop.model.training.checks import require_type
+
+_PART_BYTES, _PART_SAMPLES = 200 << 20, 1024  # for each core
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,31 +54,46 @@ class Evaluation:
         return positions[np.argsort(-self.confidences[positions], kind="stable")]
 
 
-def scoring(network: Network, samples: Samples, smoothing: float = 0) -> Iterator[int | Evaluation]:
-    """Yields the count done every few hundredths of a second, and at last the `Evaluation`."""
-    answers, confidences = np.empty(len(samples), np.intp), np.empty(len(samples))
-    loss = 0.0
-    size = int(np.clip((200 << 20) // network.bytes_per_sample, 1, 1024))
-    for part in cores.chunks(len(samples), cores.COUNT * (size // 128 * 128 or size)):
-        z = network.outputs(samples.images[part])
-        with np.errstate(all="ignore"):
-            y = network.loss.probabilities(z)
-            t = targets(samples.labels[part], network.classes, smoothing)
-            loss += network.loss.forward(z, t)
-        answers[part], confidences[part] = y.argmax(axis=0), y.max(axis=0)
-        yield part.stop
-    yield Evaluation(samples, answers, confidences, loss / len(samples), network.classes)
-
-
 def score(
     network: Network, samples: Samples, report: Callable[[int], object] | None = None
 ) -> Evaluation:
     """`report` hears the count done so far, and may raise to break off."""
-    items = scoring(network, samples)
-    while not isinstance(item := next(items), Evaluation):
+    answers, confidences = np.empty(len(samples), np.intp), np.empty(len(samples))
+    loss = 0.0
+    for part, z in _outputs(network.frozen(), samples):
+        with np.errstate(all="ignore"):
+            loss += network.loss.compare(z, samples.labels[part])[0]
+            answers[part], confidences[part] = network.loss.answers(z), network.loss.confidences(z)
         if report:
-            report(item)
-    return item
+            report(part.stop)
+    return Evaluation(samples, answers, confidences, loss / len(samples), network.classes)
+
+
+def tallies(network: Network, groups: Iterable[Samples], smoothing: float = 0) -> Iterator[Tally]:
+    """The loss and the right answers, a part at a time, for any kind of network."""
+    frozen, loss = network.frozen(), network.loss
+    for samples in groups:
+        for part, z in _outputs(frozen, samples):
+            labels = samples.labels[part]
+            with np.errstate(all="ignore"):
+                total, right = loss.compare(z, labels, smoothing)[0], loss.right(z, labels).sum()
+            yield Tally(total, int(right), len(labels), loss.judged(labels))
+
+
+def is_guessing(network: Network, samples: Samples) -> bool:
+    """Whether the network gives one answer to everything, or is no better than chance."""
+    z = network.outputs(samples.images)
+    with np.errstate(all="ignore"):
+        answers, right = network.loss.answers(z), network.loss.right(z, samples.labels)
+    chance = 0 if network.reads_lines else 1 / network.classes
+    return bool((answers == answers[0]).all() or right.mean() < 1.1 * chance + 0.02)
+
+
+def _outputs(network: Network, samples: Samples) -> Iterator[tuple[slice, Floats]]:
+    """In parts that take a few hundredths of a second, so that the caller can break off."""
+    size = int(np.clip(_PART_BYTES // network.bytes_per_sample, 1, _PART_SAMPLES))
+    for part in cores.chunks(len(samples), cores.COUNT * (size // 128 * 128 or size)):
+        yield part, network.outputs(samples.images[part])
 
 
 def samples_to_score(model: Model, dataset: Dataset) -> Samples:
@@ -85,4 +104,11 @@ def samples_to_score(model: Model, dataset: Dataset) -> Samples:
 
 def evaluate(model: Model, dataset: Dataset | None = None) -> Evaluation:
     """Score a model on a data set, by default on MNIST's test part."""
-    return score(model.network, samples_to_score(model, dataset or mnist()))
+    require_type(model, Model, "a model from load_model()")
+    dataset = mnist() if dataset is None else dataset
+    require_type(dataset, Dataset, "a data set from load_dataset() or mnist()")
+    if model.network.reads_lines:
+        raise InkpropError(f"“{model.name}” is a line network; score it with evaluate_lines()")
+    if not len(samples := samples_to_score(model, dataset)):
+        raise InkpropError(f"{dataset.name} has no test samples")
+    return score(model.network, samples)

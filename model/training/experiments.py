@@ -12,8 +12,8 @@ from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.mnist import mnist
 from inkprop.model.errors import InkpropError
 from inkprop.model.formats import Preparation
-from inkprop.model.nn.convolution import Convolution
 from inkprop.model.nn.initial_weights import fill_uniform
+from inkprop.model.nn.layers.convolution import Convolution
 from inkprop.model.nn.network import Network
 from inkprop.model.nn.settings import Schedule, Settings
 from inkprop.model.training.evaluation import score
@@ -50,7 +50,7 @@ class Experiment:
                 run, measure = self.setup(replace(settings, seed=trial))
                 with closing(run.progress()) as steps:
                     for epoch in self.epochs:
-                        while run.history.samples < epoch * run.feed.epoch_size - 1e-6:
+                        while run.history.samples < epoch * run.data.epoch_size - 1e-6:
                             next(steps)
                             yield None
                         yield Measurement(name, trial, epoch, measure())
@@ -99,13 +99,12 @@ def _toy_trial(settings: Settings) -> tuple[Run, Callable[[], float]]:
         z = network.outputs(test.images).astype(float)
         return float(network.loss.probabilities(z)[test.labels, np.arange(len(test))].mean())
 
-    return Run(settings, dataset, start=network, validation=0), belief_in_truth
+    return Run(replace(settings, validation=0), dataset, start=network), belief_in_truth
 
 
 def _mnist_trial(settings: Settings) -> tuple[Run, Callable[[], float]]:
     run = Run(settings, mnist())
-    run.point_seconds = math.inf
-    return run, lambda: score(run.network, run.validation).accuracy
+    return run, lambda: score(run.network, run.data.validation[0]).accuracy
 
 
 _TOY = Settings(

@@ -2,13 +2,18 @@
 
 import math
 from dataclasses import replace
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from inkprop.model.data.dataset import Dataset
+from inkprop.model.data.line_set import LineSet
 from inkprop.model.errors import InkpropError
 from inkprop.model.formats import Preparation
 from inkprop.model.nn import layer_text
+from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Schedule, Settings
+from inkprop.model.training import line_preset
+from inkprop.model.training.checks import require_data, require_optimiser
 
 
 class Preset(NamedTuple):
@@ -88,34 +93,80 @@ PRESETS = {
             schedule=Schedule.CONSTANT,
         ),
     ),
+    "lines": Preset(
+        "Rebuilds the shipped line network from generated lines, in up to an hour and a half.",
+        line_preset.SETTINGS,
+    ),
 }
 
-_USUAL_RATES = {"sgd": 0.3, "momentum": 0.05, "adam": 0.003}
+_LABELS = {"batch_size": "batch", "weight_decay": "decay", "weight_scale": "first weights ×"}
 
 
-def preset(name: str = DEFAULT, dataset: Dataset | None = None, **overrides: Any) -> Settings:
+def preset(
+    name: str = DEFAULT, dataset: Dataset | LineSet | None = None, **overrides: Any
+) -> Settings:
     """A preset's settings, fitted to a data set, with any fields of `Settings` overridden."""
-    if name not in PRESETS:
+    if not isinstance(name, str) or name not in PRESETS:
         raise InkpropError(f"there is no preset “{name}”; choose from {', '.join(PRESETS)}")
+    require_data(dataset)
     settings = PRESETS[name].settings
-    if dataset:
-        # An epoch of a small set is only a few steps, too few to learn anything in.
-        batches = math.ceil(len(dataset.train) / settings.batch_size)
-        settings = replace(
-            settings,
-            layers=layer_text.with_outputs(settings.layers, len(dataset.classes)),
-            epochs=max(settings.epochs, math.ceil(_FEWEST_STEPS / batches)),
-            augment=settings.augment * (dataset.preparation == Preparation.HANDWRITING),
-            styles=settings.styles * dataset.digits,
-        )
-    settings = with_optimiser(settings, overrides.get("optimiser", settings.optimiser))
+    if unknown := overrides.keys() - vars(settings).keys():
+        known = ", ".join(vars(settings))
+        raise InkpropError(f"there is no setting “{min(unknown)}”; choose from {known}")
+    wanted = replace(settings, **overrides)
+    if not layer_text.reads_lines(settings.layers):
+        settings = _fitted(settings, dataset if isinstance(dataset, Dataset) else None, wanted)
+    if wanted.optimiser != settings.optimiser:
+        require_optimiser(wanted.optimiser)
+        # One optimiser's rate, and the weight decay that it scales, are wrong for another.
+        settings = replace(settings, rate=OPTIMISERS[wanted.optimiser].usual_rate, weight_decay=0)
     return replace(settings, **overrides)
 
 
-def with_optimiser(settings: Settings, optimiser: str) -> Settings:
-    """One optimiser's rate, and the weight decay that it scales, are far off for another."""
-    if optimiser == settings.optimiser:
-        return settings
+def _fitted(settings: Settings, dataset: Dataset | None, wanted: Settings) -> Settings:
+    if dataset:
+        settings = replace(
+            settings,
+            layers=layer_text.with_outputs(settings.layers, len(dataset.classes)),
+            augment=settings.augment * (dataset.preparation == Preparation.HANDWRITING),
+            styles=settings.styles * dataset.digits,
+        )
+    if wanted.samples:  # generated styles would be further samples
+        settings = replace(settings, styles=0)
+    if sizes := [size for size in (dataset and len(dataset.train), wanted.samples) if size]:
+        # An epoch of a small set is only a few steps, too few to learn anything in.
+        batches = math.ceil(min(sizes) / settings.batch_size)
+        settings = replace(settings, epochs=max(settings.epochs, -(-_FEWEST_STEPS // batches)))
+    return settings
+
+
+def edits(name: str, dataset: Dataset | LineSet | None, settings: Settings) -> dict[str, Any]:
+    """The fewest overrides that turn a preset into these settings."""
+    usual = preset(name, dataset)
+    # Other settings follow these two by themselves.
+    leading = {k: v for k in ("optimiser", "samples") if (v := vars(settings)[k]) != vars(usual)[k]}
+    usual = preset(name, dataset, **leading)
+    return leading | {k: value for k, value in vars(settings).items() if value != vars(usual)[k]}
+
+
+def run_name(name: str, dataset: Dataset | LineSet | None, settings: Settings) -> str:
+    """The preset, the data, and how the settings differ: `cnn on shapes, rate 0.1, seed 2`."""
+    title = f"{name} on {dataset.name}" if dataset and dataset.source else name
+    return ", ".join([title, *starmap(_edit_text, edits(name, dataset, settings).items())])
+
+
+def _edit_text(name: str, value: Any) -> str:
+    label = _LABELS.get(name, name.replace("_", " "))
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return label if value else f"not {label}"
+    if name in ("epochs", "samples"):
+        return f"{value} {name.removesuffix('s' * (value == 1))}"
+    return f"{label} {value:.10g}".replace("× ", "×")
+
+
+def with_optimiser(settings: Settings, optimiser: str) -> Settings:  # OLD
     return replace(
-        settings, optimiser=optimiser, rate=_USUAL_RATES.get(optimiser, 1), weight_decay=0
+        settings, optimiser=optimiser, rate=OPTIMISERS[optimiser].usual_rate, weight_decay=0
     )

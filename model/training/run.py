@@ -1,55 +1,29 @@
 """The training loop: one generator, which the window, the command line and the tests all drive."""
 
-import math
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from inkprop.model import limits
-from inkprop.model.data.dataset import Dataset, Samples, hold_out
-from inkprop.model.data.feed import Feed
-from inkprop.model.data.mnist import mnist
-from inkprop.model.errors import InkpropError
-from inkprop.model.nn import layer_text
+from inkprop.model.data.dataset import Dataset
+from inkprop.model.data.line_set import LineSet
 from inkprop.model.nn.descent import Descent
-from inkprop.model.nn.history import Change, History, Point
+from inkprop.model.nn.fast.parallel_descent import ParallelDescent
+from inkprop.model.nn.history import Change, History, Point, Tally
 from inkprop.model.nn.initial_weights import initialise
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Settings
-from inkprop.model.training.curve import Tally, extended
-from inkprop.model.training.evaluation import Evaluation, score, scoring
-
-VALIDATION = 1500  # samples, or a tenth of the training part if that is fewer
-POINT_SECONDS = 0.2
-_VALIDATION_SHARE = 0.06  # of the run's time, at most
-_HOPELESS_LOSS = 1e3  # a network that knows nothing scores log(classes)
-
-
-class Diverged(InkpropError):
-    """The loss grew instead of shrinking, and the weights are useless."""
-
-
-class Progress(NamedTuple):
-    history: History
-    epoch: float
-    rate: float
-    point: Point | None = None  # set when the curve has just grown
-
-    @property
-    def samples_per_second(self) -> float:
-        return self.history.samples / max(self.history.seconds, 1e-9)
-
-    @property
-    def seconds_left(self) -> float:
-        history = self.history
-        return history.seconds * (history.steps - history.step) / max(history.step, 1)
+from inkprop.model.training import curve, divergence
+from inkprop.model.training.checks import check, continued, require_same_data
+from inkprop.model.training.evaluation import is_guessing, tallies
+from inkprop.model.training.progress import Event, Progress
+from inkprop.model.training.training_data import training_data
 
 
 class Run:
@@ -58,74 +32,75 @@ class Run:
     def __init__(
         self,
         settings: Settings,
-        dataset: Dataset | None = None,
+        dataset: Dataset | LineSet | None = None,
         name: str = "",
         start: Network | None = None,
-        validation: int = VALIDATION,
     ) -> None:
-        """`start` gives the first weights, which are otherwise drawn from the seed."""
-        self.dataset = dataset = dataset or mnist()
-        self.name = name
-        self.point_seconds = POINT_SECONDS
-        self.fine_tuning = False  # see `Descent`
-        self.validating = False  # whether the next yield will be without a new step
+        """No data set means MNIST, or for a line network, generated lines alone.
+
+        `start` is trained in place. Without it, the first weights are drawn from the seed.
+        """
         check(settings, dataset)
+        self.name, self.data = name, training_data(settings, dataset)
         rng = np.random.default_rng(settings.seed)
-        self.network = start or initialise(Network(settings.layers), rng)
+        self.network = start or initialise(Network(settings.network), rng, settings.weight_scale)
         self._optimiser = OPTIMISERS[settings.optimiser](self.network.parameters.size)
-        held = hold_out(dataset.train.labels, min(0.1, validation / len(dataset.train)))
-        self.validation = dataset.train[held]
-        self.feed = Feed(
-            dataset.train,
-            np.flatnonzero(~held),
-            settings.batch_size,
-            settings.augment,
-            settings.styles,
-            settings.seed,
+        self._last_batch = Tally()
+        self.history = History(
+            settings,
+            self.data.source,
+            self.data.fingerprint,
+            steps=settings.epochs * self.data.steps_per_epoch,
+            validation_count=sum(map(len, self.data.validation)),
         )
-        steps = settings.epochs * self.feed.steps_per_epoch
-        self.history = History(settings, dataset.source, dataset.fingerprint, steps)
 
     @classmethod
-    def resume(cls, model: Model, dataset: Dataset) -> "Run":
-        """Go on with a stopped run, to the very weights that it would have reached."""
-        history = resumable(model)
-        if dataset.fingerprint != history.fingerprint:
-            raise InkpropError(f"{dataset.name} is not the data that “{model.name}” began on")
+    def resume(
+        cls, model: Model, dataset: Dataset | LineSet | None = None, epochs: int | None = None
+    ) -> "Run":
+        """Go on with a stopped run, to the very weights that it would have reached.
+
+        A finished model goes on until it has had `epochs` in all, with a new schedule.
+        """
+        history = continued(model, epochs)
         run = cls(history.settings, dataset, model.name, model.network.copy())
-        run.history = history
-        run._optimiser.memory[...] = model.optimiser_memory
+        require_same_data(model, run.data)
+        run.history = replace(
+            history,
+            data=run.data.source,
+            fingerprint=run.data.fingerprint,
+            validation_count=run.history.validation_count,
+        )
+        if model.optimiser_memory is not None:
+            run._optimiser.memory[...] = model.optimiser_memory
         return run
 
     def change(self, *, rate: float | None = None, frozen: bool | None = None) -> None:
         """Between steps, set the schedule's highest rate, or freeze or thaw the convolutions."""
-        history = self.history
-        changes: dict[str, dict[str, Any]] = {}
-        if rate not in (None, history.settings.rate):
-            changes[f"rate {rate:g}"] = {"rate": rate}
-        if frozen not in (None, history.settings.frozen):
-            changes["frozen" if frozen else "thawed"] = {"frozen": frozen}
-        for text, fields in changes.items():
-            self._note(
-                settings=replace(self.history.settings, **fields),
-                changes=(*self.history.changes, Change(history.step, history.seconds, text)),
-            )
+        for name, value in {"rate": rate, "frozen": frozen}.items():
+            history = self.history
+            if value is not None and value != getattr(history.settings, name):
+                fields: dict[str, Any] = {name: value}
+                settings = replace(history.settings, **fields)
+                text = f"rate {value:g}" if name == "rate" else "frozen" if value else "thawed"
+                change = Change(history.step, history.seconds, text)
+                self._note(settings=settings, changes=(*history.changes, change))
 
     def model(self, to_resume: bool = True) -> Model:
         """A copy of the model so far, with what it takes to resume it unless that isn't wanted."""
-        memory = self._optimiser.memory.copy() if to_resume and not self.history.finished else None
-        dataset, history = self.dataset, self.history
+        data, history = self.data, self.history
+        memory = self._optimiser.memory.copy() if to_resume and not history.finished else None
         if history.finished:  # it may be passed on, and needs the user's paths no longer
             history = replace(history, data=Path(history.data).name)
         network = self.network.copy()
-        return Model(network, dataset.classes, dataset.preparation, self.name, history, memory)
+        return Model(network, data.classes, data.preparation, self.name, history, memory)
 
     def is_guessing(self) -> bool:
-        """Whether the network gives one answer to everything, or is no better than chance."""
-        train = self.dataset.train
-        samples = train[np.random.default_rng(0).permutation(len(train))[:256]]
-        result = score(self.network, samples)
-        return not np.ptp(result.answers) or result.accuracy < 0.02 + 1.1 / result.classes
+        return is_guessing(self.network, self.data.examples())
+
+    def measure(self) -> Point:
+        """A point for the last step alone, to show slow steps. It is no part of the curve."""
+        return self._point(self._last_batch, sum(self._validation(), Tally()))
 
     def finish(self) -> Model:
         for _ in self.progress():
@@ -134,94 +109,85 @@ class Run:
 
     def progress(self) -> Generator[Progress, None, None]:
         """Yields after every batch, and often while scoring. Time spent away is not counted."""
-        settings = self.history.settings
-        descent = Descent(self.network, self._optimiser, settings.smoothing, settings.weight_decay)
-        descent.fine_tuning = self.fine_tuning
+        s = self.history.settings
+        descent = ParallelDescent(
+            self.network, self._optimiser, s.smoothing, s.weight_decay, s.fine_tuning
+        )
         with closing(descent):
             resumed = perf_counter()
-            for point in self._train(descent):
+            for event, point in self._train(descent):
                 self._note(seconds=self.history.seconds + perf_counter() - resumed)
-                yield self._progress(point)
+                yield self._progress(event, point)
                 resumed = perf_counter()
-        if len(self.dataset.test):
-            for item in scoring(self.network, self.dataset.test):
-                if isinstance(item, Evaluation):
-                    self._note(test_accuracy=item.accuracy)
-                yield self._progress()
+        test = Tally()
+        for part in tallies(self.network, self.data.test):
+            test += part
+            yield self._progress(Event.SCORING)
+        self._note(test_accuracy=test.accuracy if test.samples else None)
+        yield self._progress(Event.END)
 
-    def _train(self, descent: Descent) -> Iterator[Point | None]:
-        tally, worst, self.validating = Tally(), 0.0, False
-        batches = self.feed.batches(self.history.step)
-        last_point, validation_due = -math.inf, 0.0
-        while not (history := self.history).finished:
+    def _train(self, descent: Descent) -> Iterator[tuple[Event, Point | None]]:
+        batches = self.data.batches(self.history.step)
+        while True:
+            if point := (yield from self._add_point_if_due()):
+                yield Event.POINT, point
+            if (history := self.history).finished:
+                return
             batch, settings = next(batches), history.settings
             descent.freeze_convolutions(settings.frozen)
-            rate = settings.rate_at(history.step, history.steps)
-            outcome = descent.step(batch.images, batch.labels, rate, history.step, settings.seed)
-            self._require_sane(outcome.loss / len(batch))
-            worst = max(worst, outcome.loss / len(batch))
-            tally.add(outcome, len(batch), int(np.count_nonzero(batch.labels >= 0)))
-            self._note(step=history.step + 1, samples=history.samples + len(batch))
-            if history.seconds - last_point < self.point_seconds and not self.history.finished:
-                yield None
-                continue
-            point = tally.point(self.history.step, history.seconds)
-            tally, last_point = Tally(), history.seconds
-            if history.seconds >= validation_due or self.history.finished or not self.point_seconds:
-                began, self.validating = perf_counter(), True
-                point = yield from self._validate(point, self.validation)
-                cost, self.validating = min(perf_counter() - began, 1), False
-                validation_due = history.seconds + cost / _VALIDATION_SHARE
-            self._note(curve=extended(history.curve, point))
-            # After a blow-up, the loss may settle again with every unit dead.
-            blew_up = worst > 3 * math.log(self.network.classes)
-            if self.history.finished and blew_up and self.is_guessing():
-                self._require_sane(math.inf)
-            yield point
+            rate, number = history.rate_at(history.step), history.step - history.first_step
+            outcome = descent.step(batch, rate, number, settings.seed)
+            self._last_batch = Tally(outcome.loss, outcome.right, len(batch), outcome.judged)
+            self._note(
+                step=history.step + 1,
+                samples=history.samples + len(batch),
+                tally=history.tally + self._last_batch,
+            )
+            self._watch_loss(self._last_batch.mean_loss)
+            yield Event.STEP, (yield from self._add_point_if_due())
 
-    def _validate(self, point: Point, samples: Samples) -> Generator[None, None, Point]:
-        if not len(samples):
-            return point
-        for item in scoring(self.network, samples, self.history.settings.smoothing):
-            if isinstance(item, Evaluation):
-                self._require_sane(item.loss)
-                return replace(point, validation_loss=item.loss, validation_accuracy=item.accuracy)
-            if item != len(samples) and self.point_seconds and not self.history.finished:
-                yield None
+    def _add_point_if_due(self) -> Generator[tuple[Event, None], None, Point | None]:
+        if not curve.point_is_due(self.history, self.data.batch_size):
+            return None
+        validation = Tally()
+        for part in self._validation():
+            validation += part
+            yield Event.SCORING, None
+        point = self._point(self.history.tally, validation)
+        self._note(curve=curve.extended(self.history.curve, point), tally=Tally())
+        self._watch_loss(point.validation_loss or 0)
+        # After the loss has shot up, it may settle again with every unit dead.
+        if self.history.finished and self.history.blew_up_at and self.is_guessing():
+            self._diverge()
         return point
 
-    def _require_sane(self, loss: float) -> None:
-        if not loss < _HOPELESS_LOSS:
-            rate = self.history.settings.rate
-            raise Diverged(
-                f"training diverged at step {self.history.step + 1}: the loss blew up. "
-                f"The learning rate of {rate:g} is probably too high; try a tenth of it or less"
-            )
+    def _validation(self) -> Iterator[Tally]:
+        return tallies(self.network, self.data.validation, self.history.settings.smoothing)
 
-    def _progress(self, point: Point | None = None) -> Progress:
-        history = self.history
-        rate = history.settings.rate_at(history.step - 1, history.steps)
-        return Progress(history, history.step / self.feed.steps_per_epoch, rate, point)
+    def _point(self, training: Tally, validation: Tally) -> Point:
+        figures = [
+            figure
+            for tally in (training, validation)
+            if tally.samples
+            for figure in (divergence.finite(tally.mean_loss), tally.accuracy)
+        ]
+        return Point(self.history.step, self.history.seconds, *figures)
+
+    def _watch_loss(self, loss: float) -> None:
+        history, loss, classes = self.history, divergence.finite(loss), self.network.classes
+        if not history.blew_up_at and divergence.has_blown_up(loss, history, classes):
+            self._note(blew_up_at=history.step)
+        if divergence.is_hopeless(loss, history, classes):
+            self._diverge()
+
+    def _diverge(self) -> None:
+        if self.history.tally.samples:
+            self._note(curve=(*self.history.curve, self.measure()), tally=Tally())
+        self._note(diverged=True)
+        raise divergence.explained(self.history)
+
+    def _progress(self, event: Event, point: Point | None = None) -> Progress:
+        return Progress(event, self.history, self.history.step / self.data.steps_per_epoch, point)
 
     def _note(self, **fields: Any) -> None:
         self.history = replace(self.history, **fields)
-
-
-def check(settings: Settings, dataset: Dataset) -> None:
-    """Raise for whatever would stop these settings from training on this data."""
-    if len(dataset.classes) < 2:
-        raise InkpropError(f"{dataset.name} has only one class, and training needs at least two")
-    if settings.styles and not dataset.digits:
-        raise InkpropError(f"generated styles are handwritten digits, and {dataset.name} is not")
-    layers = layer_text.parse(settings.layers, dataset.train.images.shape[1], len(dataset.classes))
-    batch = min(settings.batch_size, round(len(dataset.train) / (1 - settings.styles)))
-    memory = batch * sum(map(layer_text.bytes_per_sample, layers))
-    limits.require(memory, limits.ACTIVATION_BYTES, f"bytes of activations, at batch size {batch},")
-
-
-def resumable(model: Model) -> History:
-    if model.history is None or model.history.finished:
-        raise InkpropError(f"“{model.name}” finished its training, so there is nothing to resume")
-    if model.optimiser_memory is None:
-        raise InkpropError(f"“{model.name}” is a copy taken in mid-run, and cannot be resumed")
-    return model.history

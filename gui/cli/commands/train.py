@@ -1,107 +1,177 @@
 """inkprop train"""
 
-import shlex
-import signal
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
 from dataclasses import fields
-from threading import Event
+from pathlib import Path
+from typing import Any
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import FILE, PATH
+from inkprop.gui.cli.shell import command_text
+from inkprop.gui.cli.training import carry_out
 from inkprop.model.data.dataset import Dataset
+from inkprop.model.data.line_set import LineSet
 from inkprop.model.errors import InkpropError
 from inkprop.model.formats import Preparation
-from inkprop.model.library.keeper import Keeper
+from inkprop.model.library.checkpoint import Checkpoint
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Schedule, Settings
-from inkprop.model.training.presets import DEFAULT, PRESETS, preset
-from inkprop.model.training.run import Run, resumable
+from inkprop.model.storage import require_writable, write_atomically
+from inkprop.model.training.checks import continued, history_of
+from inkprop.model.training.curve import curve_csv
+from inkprop.model.training.presets import DEFAULT, PRESETS, preset, run_name
+from inkprop.model.training.run import Run
+
+STOPPED = 130  # the exit status of a program that Ctrl-C ended
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Those that override the preset are stored under the names of the fields of `Settings`."""
     add = parser.add_argument
+    count: dict[str, Any] = {"type": int, "metavar": "N"}
+    amount: dict[str, Any] = {"type": float, "metavar": "X"}
+    switch: dict[str, Any] = {"action": "store_true", "default": None}
     add("--preset", choices=PRESETS, metavar="P", help=f"{', '.join(PRESETS)} (default: {DEFAULT})")
     add("--layers", metavar="TEXT", help='the network, such as "dense100 relu dense10"')
-    add("--epochs", type=int, metavar="N", help="passes over the data")
-    add("--batch-size", type=int, metavar="N", help="samples for each step")
-    add("--lr", dest="rate", type=float, metavar="X", help="the highest learning rate")
+    add("--epochs", **count, help="passes over the data; with --resume, the new total")
+    add("--batch-size", **count, help="samples for each step")
+    add("--lr", dest="rate", **amount, help="the highest learning rate")
     add("--optimizer", dest="optimiser", choices=OPTIMISERS)
     add("--schedule", choices=list(map(str, Schedule)), help="how the learning rate changes")
-    add("--smoothing", type=float, metavar="X", help="label smoothing")
-    add("--weight-decay", type=float, metavar="X", help="how fast weights shrink by themselves")
-    add("--augment", type=float, metavar="X", help="strength of distortion; 0 is off, 1 is usual")
-    add("--styles", type=float, metavar="X", help="share of generated handwriting; 0 is off")
-    add("--frozen", action="store_true", default=None, help="train only the dense layers")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same model (default: 0)")
-    add("--data", **PATH, help="a data set (default: MNIST)")
-    add("--preparation", type=Preparation, choices=Preparation, help="default: to suit the data")
-    add("--resume", **FILE, help="go on with a stopped run")
-    add("--out", **FILE, help="where to save it (default: your model list)")
+    add("--smoothing", **amount, help="label smoothing")
+    add("--weight-decay", **amount, help="how fast weights shrink by themselves")
+    add("--augment", **amount, help="strength of distortion; 0 is off, 1 is usual")
+    add("--styles", **amount, help="share of generated handwriting; 0 is off")
+    add("--frozen", **switch, help="train only the dense layers")
+    add("--samples", **count, help="learn from N training samples only; validation stays whole")
+    add("--weight-scale", **amount, help="multiply the first weights by X")
+    add("--shuffle-pixels", **switch, help="mix up the pixels, in the same way in every image")
+    add("--shift", **count, help="move the validation and test images by N pixels")
+    add(
+        "--seed",
+        **count,
+        help="the same seed gives the same model on the same machine and number of cores "
+        "(default: 0)",
+    )
+    add("--data", **PATH, help="a data set (default: MNIST, or generated lines for lines)")
+    add(
+        "--preparation",
+        type=Preparation,
+        choices=(Preparation.HANDWRITING, Preparation.PLAIN),
+        help="default: to suit the data",
+    )
+    add("--resume", metavar="FILE", help="go on with a stopped run, or with a finished model")
+    add("--out", **FILE, help="where to save the model (default: your model list)")
+    add("--curve", **FILE, help="write the curve as CSV")
 
 
 def run(options: Namespace) -> int:
-    training = _resumed(options) if options.resume else _fresh(options)
-    keeper = Keeper(training, options.out, options.resume)
-    if options.data:
-        _preview(training.dataset)
-    _drive(training, keeper)
-    path, history = keeper.keep(), training.history
+    if options.curve:
+        _check_curve_file(options)
+    training, checkpoint = _resumed(options) if options.resume else _fresh(options)
+    try:
+        path = carry_out(training, checkpoint, "training")
+    finally:  # the curve of a run that diverged is worth having too
+        if options.curve and training.history.curve:
+            write_atomically(options.curve, curve_csv(training.history).encode())
+    history = training.history
     summary = {
         "test_accuracy": history.test_accuracy,
         "validation_accuracy": history.validation_accuracy,
+        "validation_count": history.validation_count,
         "samples": history.samples,
         "train_seconds": history.seconds,
         "parameters": training.network.parameters.size,
         "finished": history.finished,
         "out": str(path),
     }
-    if not history.finished:
-        text = f"Stopped at step {history.step:,} of {history.steps:,}."
-        terminal.result(options.json, summary, text)
-        out = [] if path == keeper.path else ["--out", str(keeper.path)]
-        terminal.remark(f"To go on: inkprop train {shlex.join(['--resume', str(path), *out])}")
-        return 130
+    if history.finished:
+        terminal.result(options.json, summary, f"{_results(training)}Saved as {path}")
+        return 0
+    terminal.result(
+        options.json, summary, f"Stopped at step {history.step:,} of {history.steps:,}."
+    )
+    kept = {
+        "--out": path != checkpoint.path and checkpoint.path,
+        "--curve": options.curve,
+        "--code": getattr(options, "code", None),
+    }
+    words = ["--resume", path, *(word for pair in kept.items() if pair[1] for word in pair)]
+    terminal.remark(f"To go on: {command_text(['inkprop', 'train', *words])}")
+    return STOPPED
+
+
+def _check_curve_file(options: Namespace) -> None:
+    require_writable(options.curve)
+    for other in filter(None, (options.data, options.out, options.resume)):
+        if options.curve.resolve() == Path(other).resolve():
+            raise InkpropError(f"{other} is in use already; give --curve another file")
+
+
+def _results(training: Run) -> str:
+    history = training.history
     text = f"Trained on {history.samples:,} samples in {history.seconds:.1f} s.\n"
     if history.test_accuracy is not None:
-        text += f"Test accuracy: {history.test_accuracy:.2%} of {len(training.dataset.test):,}\n"
-    terminal.result(options.json, summary, f"{text}Saved as {path}")
-    return 0
+        count = sum(map(len, training.data.test))
+        return f"{text}Test accuracy: {history.test_accuracy:.2%} of {count:,}\n"
+    if validation := history.validation_text(history.validation_accuracy):
+        return f"{text}Validation accuracy: {validation}\n"
+    return text
 
 
-def _overrides(options: Namespace) -> dict[str, object]:
-    given = {field.name: getattr(options, field.name) for field in fields(Settings)}
+def _overrides(options: Namespace) -> dict[str, Any]:
+    given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _fresh(options: Namespace) -> Run:
+def _fresh(options: Namespace) -> tuple[Run, Checkpoint]:
     name, overrides = options.preset or DEFAULT, _overrides(options)
-    layer_text.parse(preset(name, None, **overrides).layers)  # before the wait for the data
+    if layer_text.reads_lines(options.layers or "") and not options.preset:
+        name = "lines"
+    layers = preset(name, None, **overrides).layers
+    layer_text.parse(layers)  # before the wait for the data
     if options.preparation and not options.data:
         raise InkpropError("--preparation goes with --data; MNIST is prepared already")
-    dataset = terminal.dataset_at(options.data, options.preparation)
-    title = f"{name} on {dataset.name}" if options.data else name
-    return Run(preset(name, dataset, **overrides), dataset, title)
+    lines = layer_text.reads_lines(layers)
+    dataset = _open(options.data, Preparation.LINE if lines else options.preparation)
+    settings = preset(name, dataset, **overrides)
+    training = Run(settings, dataset, run_name(name, dataset, settings))
+    checkpoint = Checkpoint(training, options.out)
+    if options.data and isinstance(dataset, Dataset):
+        _preview(dataset)
+    if settings.samples and training.data.epoch_size < settings.samples:
+        terminal.remark(f"There are only {training.data.epoch_size:,} samples to learn from.")
+    return training, checkpoint
 
 
-def _resumed(options: Namespace) -> Run:
-    model = load_model(options.resume)
-    history, overrides = resumable(model), _overrides(options)
-    rate = overrides.pop("rate", None)
+def _resumed(options: Namespace) -> tuple[Run, Checkpoint]:
+    model, overrides = load_model(options.resume), _overrides(options)
+    rate, epochs = overrides.pop("rate", None), overrides.pop("epochs", None)
+    history, was_finished = continued(model, epochs), history_of(model).finished
     if options.preset or options.preparation:
         terminal.remark("A resumed run keeps the preset and the preparation that it began with.")
     for name, value in overrides.items():
         if value != (own := getattr(history.settings, name)):
             what = name.replace("_", " ")
             raise InkpropError(f"a resumed run keeps its {what} ({own}); only --lr can change")
-    training = Run.resume(
-        model, terminal.dataset_at(options.data or history.data, model.preparation)
+    if was_finished and history.data and not options.data:
+        raise InkpropError(f"“{model.name}” was trained on {history.data}; give its path as --data")
+    training = Run.resume(model, _open(options.data or history.data, model.preparation), epochs)
+    training.change(rate=rate)
+    # A finished model stays as it is, and the longer run becomes a new one.
+    return training, Checkpoint(
+        training, options.out, None if was_finished else Path(options.resume)
     )
-    training.change(rate=rate if isinstance(rate, float) else None)
-    return training
+
+
+def _open(path: Path | str | None, preparation: Preparation | None) -> Dataset | LineSet | None:
+    if not path:
+        return None if preparation == Preparation.LINE else terminal.dataset_at(None)
+    if preparation == Preparation.LINE:
+        return terminal.lines_at(path)
+    return terminal.dataset_at(path, preparation)
 
 
 def _preview(dataset: Dataset) -> None:
@@ -115,26 +185,3 @@ def _preview(dataset: Dataset) -> None:
     )
     for note in dataset.notes():
         terminal.remark(note)
-
-
-def _drive(training: Run, keeper: Keeper) -> None:
-    """Train until the end or Ctrl-C, which waits for the step so that the run can be resumed."""
-    stop, history = Event(), training.history
-    handlers = {s: signal.signal(s, lambda *_: stop.set()) for s in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        with (
-            terminal.bar(history.steps, " steps", "training", initial=history.step, delay=0) as bar,
-            closing(training.progress()) as steps,
-        ):
-            for progress in steps:
-                if progress.point and (accuracy := progress.history.validation_accuracy):
-                    figures = f"loss {progress.point.loss:.3f}, validation {accuracy:.1%}"
-                    bar.set_postfix_str(figures, refresh=False)
-                bar.update(progress.history.step - bar.n)
-                if problem := keeper.checkpoint():
-                    terminal.remark(problem)
-                if stop.is_set() and not progress.history.finished:
-                    break
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
