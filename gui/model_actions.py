@@ -1,16 +1,17 @@
-"""What can be done with the model in use. The menus and the table of runs both offer these."""
+"""What can be done with the chosen model. The menus and the table of runs both offer these."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from inkprop.gui.state.model_list import DIVERGED
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.trainer import Trainer
 from inkprop.gui.widgets import dialogs
+from inkprop.gui.widgets.actions import action
 from inkprop.model.nn.model_file import SUFFIX, load_model, save_model
 from inkprop.model.nn.onnx_file import export_onnx
 
@@ -20,12 +21,12 @@ class ModelActions(QObject):
         super().__init__(window)
         self._workspace, self._models = workspace, workspace.models
         self._trainer, self._window = trainer, window
-        self.open = self._action("Open &model…", self._open, "Ctrl+Shift+O")
-        self.save = self._action("&Save model as…", self._save, "Ctrl+S")
-        self.export = self._action("&Export as ONNX…", self._export, "Ctrl+E")
-        self.rename = self._action("Re&name…", self._rename, "F2")
-        self.delete = self._action("&Delete…", self._delete)
-        self.resume = self._action("&Resume", lambda: trainer.resume(self._models.current))
+        self.open = action(self, "Open &model…", self._open, "Ctrl+Shift+O")
+        self.save = action(self, "&Save model as…", self._save, "Ctrl+S")
+        self.export = action(self, "&Export as ONNX…", self._export, "Ctrl+E")
+        self.rename = action(self, "Re&name…", self._rename, "F2", "Ctrl+Shift+N")
+        self.delete = action(self, "&Delete…", self._delete)
+        self.resume = action(self, "&Resume", lambda: trainer.resume(self._models.chosen))
         for signal in (self._models.selected, self._models.changed, trainer.changed):
             signal.connect(self._update)
         self._update()
@@ -34,27 +35,21 @@ class ModelActions(QObject):
         """Add a copy of a model's file to the user's list."""
         self._models.add(partial(load_model, path))
 
-    def _action(self, text: str, act: Callable[[], object], keys: str = "") -> QAction:
-        action = QAction(text, self)
-        action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: act())
-        return action
-
     def _update(self) -> None:
-        entry = self._models.current
+        entry = self._models.chosen
         self.rename.setEnabled(entry.is_saved)
-        self.delete.setEnabled(entry.is_saved)
+        self.delete.setEnabled(entry.is_saved or entry.state == DIVERGED)
         self.resume.setEnabled(entry.can_resume and not self._trainer.running)
 
     def _open(self) -> None:
         dialogs.open_file(self._window, "Open a model", f"Models (*{SUFFIX})", self.open_path)
 
     def _save(self) -> None:
-        entry = self._models.current
+        entry = self._models.chosen
         self._write("Save the model", SUFFIX, lambda path: save_model(entry.whole(), path))
 
     def _export(self) -> None:
-        entry = self._models.current
+        entry = self._models.chosen
         self._write("Export the model", ".onnx", lambda path: export_onnx(entry.load(), path))
 
     def _write(self, title: str, suffix: str, write: Callable[[Path], None]) -> None:
@@ -62,15 +57,15 @@ class ModelActions(QObject):
             saved = partial(self._workspace.notice.emit, f"Saved {path}")
             self._workspace.files.submit(None, partial(write, path), lambda _: saved())
 
-        dialogs.save_file(self._window, title, self._models.current.about.name + suffix, chosen)
+        dialogs.save_file(self._window, title, self._models.chosen.about.name + suffix, chosen)
 
     def _rename(self) -> None:
-        entry = self._models.current
+        entry = self._models.chosen
         dialogs.ask_text(
             self._window, "New name", entry.about.name, partial(self._models.rename, entry)
         )
 
     def _delete(self) -> None:
-        entry = self._models.current
-        question = f"Delete “{entry.about.name}” and its curves for good?"
+        entry = self._models.chosen
+        question = f"Delete “{entry.about.name}” and its curves? This cannot be undone."
         dialogs.confirm(self._window, question, "Delete", partial(self._models.delete, entry))

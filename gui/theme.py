@@ -1,5 +1,6 @@
 """Colours and the style sheet, light and dark."""
 
+import re
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -7,7 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 CHOICES = ("System", "Light", "Dark")
-# Blues and oranges first, and far apart in lightness, to suit colour-blind eyes.
+# Blues and oranges first, and far apart in lightness, for people who are colour-blind.
 CURVES = ("#2f7ed8", "#e08a00", "#009e73", "#cc79a7", "#d5450c", "#56b4e9", "#8d6bd1", "#8a8a2e")
 
 
@@ -21,6 +22,8 @@ class Colours(NamedTuple):
     on_accent: str
     warning: str
     tint: str
+    unsure: str  # behind a value that should be checked
+    checked: str  # behind one that the user has checked
 
 
 LIGHT = Colours(
@@ -33,6 +36,8 @@ LIGHT = Colours(
     "#ffffff",
     "#a85400",
     "#e2ebfb",
+    "#ffe2b0",
+    "#dff2e3",
 )
 DARK = Colours(
     "#191b21",
@@ -44,6 +49,8 @@ DARK = Colours(
     "#0d1526",
     "#f5ab4d",
     "#2b3a57",
+    "#6a4613",
+    "#21402f",
 )
 
 _SHEET = """
@@ -52,7 +59,7 @@ QPushButton:hover, QPushButton:checked {{ background: {tint} }}
 QPushButton:focus {{ border-color: {accent} }}
 QPushButton[role=primary] {{ background: {accent}; color: {on_accent}; font-weight: bold }}
 QPushButton[role=primary]:focus {{ border-color: {text} }}
-QPushButton[role=key] {{ padding: 5px 0; min-width: 28px }}
+QPushButton[role=key] {{ padding: 5px 0; min-width: 26px }}
 QPushButton:disabled {{ background: transparent; color: {muted}; border-style: dotted }}
 QFrame[role=card] {{ background: {card}; border: 1px solid {line}; border-radius: 8px }}
 QFrame[role=banner] {{ background: {tint}; border-radius: 6px }}
@@ -79,7 +86,9 @@ def colours() -> Colours:
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def apply(application: QApplication, choice: str) -> None:
+def apply(choice: str, scale: float) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if choice == "Dark" or (choice == "System" and system_is_dark) else LIGHT
     role = QPalette.ColorRole
@@ -95,6 +104,8 @@ def apply(application: QApplication, choice: str) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
-    if application.palette() != palette or not application.styleSheet():
+    sheet = _SHEET.format(**chosen._asdict())
+    sheet = re.sub(r"(\d+)px", lambda size: f"{round(int(size[1]) * scale)}px", sheet)
+    if application.palette() != palette or application.styleSheet() != sheet:
         application.setPalette(palette)
-        application.setStyleSheet(_SHEET.format(**chosen._asdict()))
+        application.setStyleSheet(sheet)

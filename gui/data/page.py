@@ -8,19 +8,20 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inkprop.gui.data.confusion import Confusion
-from inkprop.gui.data.parts import Part, View, judge, view_of
+from inkprop.gui.data.own_tools import OwnTools
+from inkprop.gui.data.selections import Selection, View, evaluation_of, view_of
 from inkprop.gui.data.thumbnails import Thumbnails
 from inkprop.gui.state.workspace import Specimen, Workspace
-from inkprop.gui.widgets import dialogs
-from inkprop.gui.widgets.building import button, card, choice, column, described, label, panel, row
+from inkprop.gui.widgets.building import card, choice, column, described, label, row
 from inkprop.gui.widgets.pickers import DataPicker
 from inkprop.model.arrays import Integers
 from inkprop.model.training.evaluation import Evaluation
 
 _ABOUT = {
-    Part.DISTORTED: "Five random distortions of each sample. Training makes new ones every time.",
-    Part.GENERATED: "Forms that MNIST lacks. Ink marked “none” teaches a model to be unsure.",
-    Part.OWN: "Correct an answer on the Draw page, or do its guided round, to keep samples.",
+    Selection.DISTORTED: "Five random distortions of each. Training makes new ones every time.",
+    Selection.GENERATED: "Styles that MNIST lacks. Ink marked “none” teaches a model to be unsure.",
+    Selection.OWN: "To keep samples, correct a digit on the Draw page, or do its guided round.",
+    Selection.OWN_LINES: "A line is kept when you correct one of its signs on the Draw page.",
 }
 
 
@@ -35,7 +36,7 @@ class DataPage(QWidget):
         self._paths: list[Path] = []
         self._loaded_for: tuple[object, ...] = ()
         self._scored_for: tuple[object, ...] = ()
-        self.part = choice("Which samples", Part, letters=20)
+        self.selection = choice("Which samples", Selection, letters=20)
         self.filter = choice("Class", letters=9)
         self.only_mistakes = described(
             QCheckBox("Mistakes only"), "Mistakes only", "The most confident first."
@@ -45,20 +46,19 @@ class DataPage(QWidget):
             label(role="muted", wrap=True),
             label(role="heading", wrap=True),
         )
-        self.relabel = button("Relabel…", self._relabel)
-        self.delete = button("Delete", self._delete)
-        self._own_tools = panel(
-            row(self.relabel, self.delete, button("Teach", workspace.teach), None)
+        self.own_tools = OwnTools(workspace, self._own_path)
+        self.addActions(self.own_tools.commands)
+        tools = row(
+            DataPicker(workspace.data), self.selection, self.filter, self.only_mistakes, None
         )
-        tools = row(DataPicker(workspace.data), self.part, self.filter, self.only_mistakes, None)
         guide = (
             "Rows are the true classes, and columns the answers. Click a cell to see its samples."
         )
         matrix = card(self.summary, label(guide, "muted", wrap=True), (self.confusion, 1))
-        left = column(tools, self.caption, (self.thumbnails, 1), self._own_tools)
+        left = column(tools, self.caption, (self.thumbnails, 1), self.own_tools)
         self.setLayout(row((left, 11), (matrix, 9), margin=12))
-        self._own_tools.hide()
-        self.part.activated.connect(self._load)
+        self.own_tools.hide()
+        self.selection.activated.connect(self._load)
         self.filter.activated.connect(lambda: self._pick(None))
         self.only_mistakes.clicked.connect(lambda: self._pick(None))
         self.confusion.picked.connect(lambda *cell: self._pick(cell))
@@ -78,15 +78,20 @@ class DataPage(QWidget):
         self._scored_for = ()
 
     def _load(self) -> None:
-        data, part = self._workspace.data, Part(self.part.currentText())
-        drawings = dict(self._workspace.samples.drawings) if part == Part.OWN else {}
-        wanted = (part, data.dataset, [(path, drawing.label) for path, drawing in drawings.items()])
+        data, selection = self._workspace.data, Selection(self.selection.currentText())
+        kind = selection.own_kind
+        drawings = dict(self._workspace.samples.drawings[kind]) if kind else {}
+        wanted = (
+            selection,
+            data.dataset,
+            [(path, drawing.label) for path, drawing in drawings.items()],
+        )
         if data.dataset is None or data.loading is not None:
             self.caption.setText("Loading…")
         elif self.isVisible() and wanted != self._loaded_for:
             self._loaded_for = wanted
             self._workspace.slow.cancel("score")
-            work = partial(view_of, part, data.dataset, list(drawings.values()))
+            work = partial(view_of, selection, data.dataset, list(drawings.values()))
             self._workspace.slow.submit("view", work, partial(self._arrived, list(drawings)))
         else:
             self._arrange()
@@ -97,7 +102,7 @@ class DataPage(QWidget):
         self.filter.clear()
         self.filter.addItems(["All classes", *view.dataset.classes])
         self.filter.setCurrentText(chosen)
-        self._own_tools.setVisible(view.part == Part.OWN)
+        self.own_tools.setVisible(bool(view.selection.own_kind))
         self._workspace.slow.cancel("score")
         self._scored((), None, "Scoring…")
         self._score()
@@ -113,7 +118,7 @@ class DataPage(QWidget):
             slow = self._workspace.slow
             done = partial(self._scored, entry.about.classes, text="")
             failed = partial(self._scored, (), None)
-            slow.submit("score", partial(judge, self.view, entry, slow.check), done, failed)
+            slow.submit("score", partial(evaluation_of, self.view, entry, slow.check), done, failed)
 
     def _scored(self, classes: tuple[str, ...], evaluation: Evaluation | None, text: str) -> None:
         if classes != self._answers or evaluation is None:
@@ -154,13 +159,14 @@ class DataPage(QWidget):
             order, what = evaluation.mistakes(), "mistakes, the most confident first"
         if self.filter.currentIndex() > 0:
             order = order[samples.labels[order] == self.filter.currentIndex() - 1]
-        own = self.view.part == Part.OWN
-        hint = f"{'Double-click' if own else 'Click'} one to inspect it." if len(order) else ""
-        self.caption.setText(f"{len(order):,} {what}. {_ABOUT.get(self.view.part, '')} {hint}")
-        self.thumbnails.hint = _ABOUT[Part.OWN] if own and not len(samples) else "None here."
+        selection = self.view.selection
+        own, about = bool(selection.own_kind), _ABOUT.get(selection, "")
+        can_inspect = len(order) and selection != Selection.OWN_LINES
+        hint = f"{'Double-click' if own else 'Click'} one to inspect it." if can_inspect else ""
+        self.caption.setText(" ".join(filter(None, [f"{len(order):,} {what}.", about, hint])))
+        self.thumbnails.hint = "There are none."
         self.thumbnails.display(samples.images, order, self._describe)
-        for tool in (self.relabel, self.delete):
-            tool.setEnabled(len(order) > 0)
+        self.own_tools.allow_changes(own and len(order) > 0)
 
     def _name(self, at: int) -> str | None:
         assert self.view
@@ -173,37 +179,16 @@ class DataPage(QWidget):
         return name if answer == name else f"{name}→{answer}", answer != name
 
     def _clicked(self, at: int) -> None:
-        if self.part.currentText() != Part.OWN:  # there, a click chooses what to relabel or delete
+        if not self._paths:  # among the user's own, a click chooses what to relabel or delete
             self._inspect(at)
 
     def _inspect(self, at: int) -> None:
         assert self.view
+        if self.view.selection == Selection.OWN_LINES:
+            return
         samples = self.evaluation.samples if self.evaluation else self.view.dataset.test
         self._workspace.specimen_offered.emit(Specimen(samples.images[at], self._name(at)), True)
 
     def _own_path(self) -> Path | None:
         at = self.thumbnails.current
-        path = self._paths[at] if at is not None and self._paths else None
-        return path if path in self._workspace.samples.drawings else None
-
-    def _relabel(self) -> None:
-        if path := self._own_path():
-            samples = self._workspace.samples
-            drawing = samples.drawings[path]
-            classes = self._workspace.models.current.about.classes
-            dialogs.ask_choice(
-                self,
-                "What is it?",
-                classes,
-                str(drawing.label),
-                lambda name: samples.keep(drawing._replace(label=name), path),
-            )
-
-    def _delete(self) -> None:
-        if path := self._own_path():
-            dialogs.confirm(
-                self,
-                "Delete this sample for good?",
-                "Delete",
-                partial(self._workspace.samples.delete, path),
-            )
+        return self._paths[at] if at is not None and self._paths else None

@@ -11,7 +11,7 @@ from inkprop.gui.widgets.images import grey_image
 from inkprop.gui.widgets.tile_grid import ARROWS, TileGrid
 from inkprop.model.arrays import SIDE, Integers, Pixels
 
-_SIZE = 2 * SIDE
+_LINES = 3.6  # a picture is as high as so many lines of text
 
 
 class Thumbnails(TileGrid):
@@ -42,18 +42,20 @@ class Thumbnails(TileGrid):
         self.lay_out(len(order))
 
     def tile_size(self) -> QSize:
-        return QSize(_SIZE, _SIZE + self.fontMetrics().height())
+        line, (_, rows, columns) = self.fontMetrics().height(), self._images.shape
+        height = round(_LINES * line)
+        return QSize(height * columns // rows, height + line)
 
     def paint_tile(self, painter: QPainter, index: int, place: QRectF) -> None:
-        colours, square = theme.colours(), QRectF(place.left(), place.top(), _SIZE, _SIZE)
+        colours, picture = theme.colours(), place.adjusted(0, 0, 0, -self.fontMetrics().height())
         text, wrong = self._caption(int(self.order[index]))
-        painter.drawImage(square, grey_image(self._images[self.order[index]]))
+        painter.drawImage(picture, grey_image(self._images[self.order[index]]))
         painter.setPen(colours.warning if wrong else colours.muted)
-        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _SIZE)
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(place.width()))
         painter.drawText(place, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom, text)
         if index == self._cursor:
             painter.setPen(QPen(QColor(colours.accent), 4))
-            painter.drawRect(square.adjusted(2, 2, -2, -2))
+            painter.drawRect(picture.adjusted(2, 2, -2, -2))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self.index_at(event.position())) is not None:

@@ -1,74 +1,65 @@
-"""Under the canvas: the text that was read, how sure the model is, and keys to correct it."""
+"""Under the canvas: the text that was read, how sure it is, and the ways to correct it."""
 
-from functools import partial
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QFrame
 
-from inkprop.gui.widgets.building import button, choice, column, described, label, panel, row
-from inkprop.model.formats import DIGITS
-from inkprop.model.reading.answer import Symbol
+from inkprop.gui.draw.answer_text import AnswerText, Span, spans_of
+from inkprop.gui.draw.corrected import CorrectedLine, Item
+from inkprop.gui.draw.correction_keys import CorrectionKeys
+from inkprop.gui.widgets.actions import Keys, action, action_button
+from inkprop.gui.widgets.building import column, label, row
+from inkprop.model.formats import UNKNOWN
 
 
 class AnswerPanel(QFrame):
-    corrected = Signal(str)
-
-    def __init__(self) -> None:
+    def __init__(self, retype: QAction) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._text = described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The answer")
-        self._text.setFrameShape(QFrame.Shape.NoFrame)
-        self._text.setFixedHeight(4 * self.fontMetrics().height() + 12)
-        self._text.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.text = ""  # without the results of sums
+        self.large, self.corrections = AnswerText(), CorrectionKeys()
         self.remark = label(role="muted", wrap=True)
-        self.copy_button = button("Copy", self.copy, "Copy the answer")
-        self.keys = {
-            digit: button(digit, partial(self.corrected.emit, digit), f"It is a {digit}", "key")
-            for digit in DIGITS
-        }
-        self._digit_keys = panel(row(*self.keys.values()))
-        self._class_list = choice("The right class", letters=16)
-        self._class_list.setPlaceholderText("Choose a class")
-        self._class_list.textActivated.connect(self.corrected)
-        self._classes: tuple[str, ...] = ()
-        self._fixes = panel(
-            row(label("Wrong? It is:", "muted"), self._digit_keys, self._class_list)
+        self.remark.setFixedHeight(self.large.maximumHeight())
+        self.copy = action(self, "&Copy", self._copy, Keys.Copy)
+        buttons = column(
+            action_button(self.copy, "Copy the answer."),
+            action_button(
+                retype, "Type the right text, if a symbol or a space is missing (Enter)."
+            ),
         )
-        top = row((self._text, 3), (self.remark, 2), self.copy_button)
-        self.setLayout(column(top, row(self._fixes, None), margin=10))
+        top = row((self.large, 5), (self.remark, 3), buttons)
+        self.setLayout(column(top, self.corrections, margin=10))
 
-    @property
-    def text(self) -> str:
-        return self._text.toPlainText()
+    def display(self, lines: Sequence[CorrectedLine], item: Item | None, remark: str = "") -> None:
+        """`item` is the chosen symbol."""
+        self.text = "\n".join(filter(None, (line.text for line in lines)))
+        spans: list[Span] = []
+        no_result = ""
+        for of_line, reason in map(spans_of, lines):
+            spans += [Span("\n")] * bool(spans and of_line) + of_line
+            no_result = reason or no_result
+        self.large.display(spans)
+        unsure = any(line.unsure for line in lines)
+        self.remark.setText(no_result or remark or _verdict(item, unsure))
+        self.copy.setEnabled(bool(self.text))
+        self.corrections.setEnabled(item is not None)
 
-    def copy(self) -> None:
-        if self.text:
-            QGuiApplication.clipboard().setText(self.text)
-
-    def offer(self, classes: tuple[str, ...]) -> None:
-        if classes != self._classes:
-            self._classes = classes
-            self._digit_keys.setVisible(classes == DIGITS)
-            self._class_list.setVisible(classes != DIGITS)
-            self._class_list.clear()
-            self._class_list.addItems(classes)
-
-    def display(self, text: str, digit: Symbol | None, remark: str = "") -> None:
-        if text != self.text:
-            font = self.font()
-            font.setPointSizeF(font.pointSizeF() * (1.1 if "\n" in text or len(text) > 16 else 3.2))
-            self._text.setFont(font)
-            self._text.setPlainText(text)
-        self.remark.setText(
-            remark or (_verdict(digit) if digit else "The answer appears as you write.")
-        )
-        self.copy_button.setEnabled(bool(text))
-        self._fixes.setEnabled(digit is not None)
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.large.toPlainText())
 
 
-def _verdict(digit: Symbol) -> str:
-    second = f" It could also be {digit.second[0]} ({digit.second[1]:.0%})." if digit.second else ""
-    if digit.unsure:
-        return f"Not sure. The best guess is {digit.digit} ({digit.confidence:.0%}).{second}"
-    return f"This is {digit.digit}, with {min(digit.confidence, 0.999):.1%} confidence.{second}"
+def _verdict(item: Item | None, any_unsure: bool) -> str:
+    if item is None:
+        return "The answer appears as you write."
+    symbol = item.symbol
+    if symbol.text == UNKNOWN:
+        return "Not sure. This does not look like a digit or a sign."
+    second = (
+        f" It could also be “{symbol.second[0]}” ({symbol.second[1]:.0%})." if symbol.second else ""
+    )
+    if symbol.unsure:
+        return f"Not sure. The best guess is “{symbol.text}” ({symbol.confidence:.0%}).{second}"
+    if any_unsure:
+        return "Not sure. Please check the marked text."
+    return f"This is “{symbol.text}”, with {min(symbol.confidence, 0.999):.1%} confidence.{second}"

@@ -1,46 +1,72 @@
-"""A short round that asks for each digit a few times, and keeps what is written."""
+"""A round that asks for one symbol after another, and keeps each drawing as a sample."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from inkprop.gui.state.sample_list import SampleList
+from inkprop.gui.widgets.actions import Change
 from inkprop.gui.widgets.building import button, label, row
-from inkprop.model.formats import DIGITS
+from inkprop.gui.widgets.ink import Ink
+from inkprop.model.data.formats.strokes_file import Drawing
+from inkprop.model.library import samples
 
-_ASKED = DIGITS * 3
+
+class _Round(NamedTuple):
+    asked: Sequence[str]
+    at_end: Callable[[], object]
+    done: int = 0
 
 
 class GuidedRound(QFrame):
-    written = Signal(str)  # the user says that the canvas holds this digit
-    completed = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, ink: Ink, sample_list: SampleList) -> None:
         super().__init__()
         self.setProperty("role", "banner")
-        self._done = 0
-        self._prompt, self._count = label(role="heading", scale=1.5), label(role="muted")
+        self._ink, self._samples = ink, sample_list
+        self._round = _Round((), lambda: None)
+        self.prompt, self._count = label(role="heading", scale=1.5), label(role="muted")
+        self._count.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.next = button("Next", self.submit, "Keep this sample (Enter)", "primary")
         stop = button("Stop", self.hide, "The samples so far are kept.")
-        self.setLayout(row(self._prompt, self._count, None, self.next, stop, margin=8))
+        self.setLayout(row(self.prompt, (self._count, 1), self.next, stop, margin=8))
+        ink.changed.connect(self._ink_changed)
+        self._ink_changed()
         self.hide()
 
-    def begin(self) -> None:
-        self._done = 0
-        self._ask()
-        self.show()
+    def begin(self, asked: Sequence[str], at_end: Callable[[], object]) -> None:
+        self._ink.clear()
+        self._show(_Round(asked, at_end))
+        if not asked:
+            at_end()
 
     def submit(self) -> None:
+        """Keep the drawing. Undo deletes the sample, and brings back its ink and its question."""
         if self.isHidden() or not self.next.isEnabled():
             return
-        self.written.emit(_ASKED[self._done])
-        self._done += 1
-        if self._done < len(_ASKED):
-            self._ask()
-        else:
-            self.hide()
-            self.completed.emit()
+        before, path, history = self._round, samples.new_path(), self._ink.history
+        after = before._replace(done=before.done + 1)
+        drawing = Drawing(self._ink.strokes, before.asked[before.done])
+        history.beginMacro("sample")
+        keep = partial(self._store, path, drawing, after)
+        history.push(Change("", keep, partial(self._store, path, None, before)))
+        self._ink.clear()
+        history.endMacro()
+        if after.done == len(after.asked):
+            after.at_end()
 
-    def _ask(self) -> None:
-        self._prompt.setText(f"Write the digit {_ASKED[self._done]}")
-        self._count.setText(
-            f"in your usual way, then press Enter ({self._done + 1} of {len(_ASKED)})"
-        )
+    def _store(self, path: Path, drawing: Drawing | None, round_: _Round) -> None:
+        self._samples.store(path, drawing)
+        self._show(round_)
+
+    def _show(self, round_: _Round) -> None:
+        self._round, asked, done = round_, round_.asked, round_.done
+        self.setVisible(done < len(asked))
+        if done < len(asked):
+            self.prompt.setText(f"Draw “{asked[done][:20]}”")
+            self._count.setText(f"in your usual way, then press Enter ({done + 1} of {len(asked)})")
+
+    def _ink_changed(self) -> None:
+        self.next.setEnabled(any(len(stroke) > 1 for stroke in self._ink.strokes))

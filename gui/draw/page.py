@@ -1,241 +1,170 @@
 """The Draw page."""
 
+import gc
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QKeyEvent, QShowEvent
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from inkprop.gui.draw.answer_panel import AnswerPanel
+from inkprop.gui.draw.belief_view import BeliefView
 from inkprop.gui.draw.board import Board
+from inkprop.gui.draw.comparison import ModelComparison
+from inkprop.gui.draw.corrected import CorrectedLine, Item, corrected
+from inkprop.gui.draw.correction_keys import SIGNS
+from inkprop.gui.draw.corrector import Corrector
 from inkprop.gui.draw.guided_round import GuidedRound
-from inkprop.gui.draw.opinions import Opinions
-from inkprop.gui.draw.reading import Readers, Reading, picture_of
+from inkprop.gui.draw.own_classes import ask_for_classes
 from inkprop.gui.state.workspace import Specimen, Workspace
-from inkprop.gui.widgets import dialogs
-from inkprop.gui.widgets.building import button, column, row
-from inkprop.model.data.formats.picture_file import Picture
-from inkprop.model.data.formats.strokes_file import Drawing
-from inkprop.model.ink.box import Box
-from inkprop.model.library import samples
-from inkprop.model.reading.answer import Answer, Symbol
+from inkprop.gui.widgets.actions import action, action_button, separator
+from inkprop.gui.widgets.building import button, column, row, toggle
+from inkprop.gui.widgets.line_entry import KEYBOARD, ask_for_line
+from inkprop.gui.widgets.teach_button import TeachButton
+from inkprop.model.formats import DIGITS
+from inkprop.model.reading.answer import Answer
 
-_PICTURES = "Pictures (*.png *.jpg *.jpeg *.bmp *.gif *.tif *.tiff *.webp *.avif *.pgm *.ppm)"
+if TYPE_CHECKING:
+    from inkprop.model.reading.reader import Reader
 
-
-def _ink_key(digit: Symbol) -> int:
-    return hash(tuple(stroke.tobytes() for stroke in digit.strokes))
+_ROUND_REPEATS = 3
+_STEPS = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}
 
 
 class DrawPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._readers = Readers()
-        self.reading, self._selected = Reading(Answer()), -1
-        self._corrections: dict[Box, str] = {}
-        self._sample_paths: dict[int, Path] = {}  # by the hash of the ink
-        self.board, self.answer, self.round = Board(), AnswerPanel(), GuidedRound()
-        self.opinions = Opinions(workspace.models)
+        self._read_answer, self._classes = Answer(), DIGITS  # and those of the model that read it
+        self._items: list[tuple[CorrectedLine, Item]] = []
+        self._selected = -1
+        self.board, self.belief = Board(), BeliefView()
         self.ink = ink = self.board.ink
-        self.undo = button("Undo", self.take_back)
-        self.redo = button("Redo", ink.redo)
-        self.eraser = button(
-            "Erase", self._toggle_eraser, "Rub out strokes; so does the right button."
+        self._corrector = Corrector(ink, workspace.samples)
+        self.retype = action(self, "&Edit line…", self._ask_for_line)
+        self.answer, self.comparison = AnswerPanel(self.retype), ModelComparison(workspace)
+        self.round = GuidedRound(ink, workspace.samples)
+        remove = partial(self._correct, "")
+        self.remove = action(self, "Remove &symbol", remove, "Shift+Backspace", "Shift+Del")
+        self.addActions([*ink.actions, separator(self), self.answer.copy, self.retype, self.remove])
+        self.undo, self.redo, self.clear = map(action_button, ink.actions)
+        erase = partial(setattr, self.board, "erasing")
+        self.eraser = toggle("Erase", erase, "Erase strokes. The right mouse button does too.")
+        self.show_belief = toggle(
+            "Line network", self.belief.setVisible, "Show how the symbols are found in the line."
         )
-        self.eraser.setCheckable(True)
-        self.clear_button = button("Clear", self.clear, "Clear the canvas (Delete)")
-        self.teach = button(
-            "Teach", workspace.teach, "Make a copy of the model that knows your hand."
-        )
+        self.teach = TeachButton(workspace.teacher)
         tools = row(
-            *(self.undo, self.redo, self.eraser, self.clear_button),
-            button("Open picture…", self.ask_for_picture, "Read a photo, a scan or a screenshot."),
-            None,
-            button("Guided round", self.begin_round, "Write each digit three times, to teach it."),
+            *(self.undo, self.redo, self.eraser, self.clear, self.show_belief, None),
+            button("Own classes…", self.begin_own_classes, "Train on your own shapes or letters."),
+            button("Guided round", self.begin_round, "Draw each class three times, for Teach."),
             self.teach,
         )
-        main = column(tools, self.round, (self.board, 1), self.answer)
-        self.setLayout(row((main, 1), self.opinions, margin=12))
-        ink.changed.connect(self._ink_changed)
-        self.board.digit_clicked.connect(self._select)
-        self.answer.corrected.connect(self._correct)
-        self.round.written.connect(self._keep_round_sample)
-        self.round.completed.connect(workspace.teach)
-        self.opinions.other.picked.connect(self._read)
+        main = column(tools, self.round, (self.board, 1), self.belief, self.answer)
+        self.setLayout(row((main, 1), self.comparison, margin=12))
+        self.belief.hide()
+        self.setFocusProxy(self.board)
+        ink.changed.connect(self._read)
+        self.board.symbol_clicked.connect(self._select)
+        self.answer.corrections.corrected.connect(self._correct)
+        self._corrector.changed.connect(self._display)
         workspace.models.selected.connect(self._read)
-        workspace.models.updated.connect(self._model_updated)
-        workspace.samples.changed.connect(self._update_tools)
         workspace.samples.changed.connect(self._display)
-        self._update_tools()
-        self._show(self.reading)
+        self._read()
 
     def warm_up(self) -> None:
-        entries = self._workspace.models.current, self.opinions.other_entry
-        self._workspace.quick.submit("warm-up", partial(self._readers.warm_up, *entries))
-
-    def clear(self) -> None:
-        """Put the picture away if there is one, and otherwise clear the ink."""
-        self._workspace.files.cancel("picture")
-        if self.board.picture:
-            self._show_picture(None)
-        else:
-            self.ink.clear()
-            self._read()
-
-    def take_back(self) -> None:
-        """Undo the last stroke, or the opening of a picture."""
-        if self.board.picture:
-            self.clear()
-        else:
-            self.ink.undo()
-
-    def ask_for_picture(self) -> None:
-        dialogs.open_file(self, "Open a picture", _PICTURES, self.open_picture)
-
-    def open_picture(self, source: Path | QImage) -> None:
-        def failed(message: str) -> None:
-            self._display()
-            self._workspace.problem.emit(message)
-
-        self.answer.remark.setText("Opening the picture…")
-        self._workspace.files.submit(
-            "picture", partial(picture_of, source), self._show_picture, failed
-        )
-
-    def paste(self) -> None:
-        if not self.receive(QGuiApplication.clipboard().mimeData()):
-            self._workspace.notice.emit("There is no picture on the clipboard.")
-
-    def receive(self, content: QMimeData | None) -> bool:
-        """Open a pasted or dropped picture, if that is what it is."""
-        files = (
-            [url.toLocalFile() for url in content.urls() if url.isLocalFile()] if content else []
-        )
-        if files:
-            self.open_picture(Path(files[0]))
-            if len(files) > 1:
-                self._workspace.notice.emit("This is the first. “inkprop read” reads many at once.")
-        elif content and content.hasImage():
-            self.open_picture(QImage(content.imageData()))
-        else:
-            return False
-        return True
+        """Load the models and scipy.signal before the first stroke needs them."""
+        reader, other = self._workspace.models.reader(), self.comparison.other_entry
+        self._workspace.quick.submit("warm-up", partial(_warm_up, reader, other.load))
 
     def begin_round(self) -> None:
-        self._show_picture(None)
-        self.ink.clear()
-        self.round.begin()
+        classes = self._workspace.models.current.about.classes
+        self.round.begin(classes * _ROUND_REPEATS, self._workspace.teacher.teach)
         self.board.setFocus()
+
+    def begin_own_classes(self) -> None:
+        self.board.setFocus()
+        ask_for_classes(self, self._workspace, self.round)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._read()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        steps = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}
+        sign = event.text().translate(KEYBOARD)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.round.submit()
-        elif event.key() in steps and (count := len(self.reading.answer.digits)):
-            self._select((self._selected + steps[event.key()]) % count)
-        elif event.text() in self._workspace.models.current.about.classes:
+            self.round.submit() if self.round.isVisible() else self.retype.trigger()
+        elif event.key() in _STEPS and self._items:
+            self._select((self._selected + _STEPS[event.key()]) % len(self._items))
+        elif event.text() in self._classes:
             self._correct(event.text())
+        elif self._classes == DIGITS and sign in SIGNS:
+            self._correct(sign)
         else:
             super().keyPressEvent(event)
 
-    def _show_picture(self, picture: Picture | None) -> None:
-        self._workspace.quick.cancel("read")
-        self.board.show_picture(picture)
-        self._corrections.clear()
-        self._show(Reading(Answer()))
-        if picture:
-            self.round.hide()
-            self.answer.remark.setText("Reading…")
-        self._update_tools()
-        self._read()
-
-    def _model_updated(self, key: str) -> None:
-        if key == self.opinions.other.key:
-            self._read()
-
-    def _ink_changed(self) -> None:
-        if self.board.picture:
-            self._show_picture(None)
-        self._update_tools()
-        self._read()
-
     def _read(self) -> None:
-        what = self.board.picture or self.ink.strokes
-        if not what:
+        models, strokes = self._workspace.models, self.ink.strokes
+        show = partial(self._show, models.current.about.classes)
+        if not strokes:
             self._workspace.quick.cancel("read")
-            self._corrections.clear()
-            self._show(Reading(Answer()))
+            show(Answer())
         elif self.isVisible():
-            entries = self._workspace.models.current, self.opinions.other_entry
-            work = partial(self._readers.read, *entries, what)
-            self._workspace.quick.submit("read", work, self._show, self._failed)
+            reader = models.reader()
+            self._workspace.quick.submit(
+                "read", lambda: reader().read_strokes(strokes), show, self._failed
+            )
 
     def _failed(self, message: str) -> None:
-        self._show(Reading(Answer()))
+        self._show(self._classes, Answer())
         self._workspace.problem.emit(message)
 
-    def _show(self, reading: Reading) -> None:
-        known = {digit.box for digit in self.reading.answer.digits}
-        digits, self.reading = reading.answer.digits, reading
-        fresh = [index for index, digit in enumerate(digits) if digit.box not in known]
-        self._select(fresh[-1] if fresh else min(max(self._selected, 0), len(digits) - 1))
+    def _show(self, classes: tuple[str, ...], answer: Answer) -> None:
+        """The symbol that was drawn last becomes the chosen one."""
+        known = {symbol.box for symbol in self._read_answer.digits}
+        self._read_answer, self._classes = answer, classes
+        new = [index for index, symbol in enumerate(answer.digits) if symbol.box not in known]
+        self.answer.corrections.offer(classes)
+        self._select(new[-1] if new else max(self._selected, 0))
 
     def _select(self, index: int) -> None:
-        self._selected = index
+        symbols = self._read_answer.digits
+        self._selected = min(index, len(symbols) - 1)
+        symbol = symbols[self._selected] if symbols else None
+        self.comparison.display(symbol, self._classes)
+        self.answer.corrections.show_signs(bool(symbol and symbol.text in SIGNS))
         self._display()
-        if digit := self._digit():
-            specimen = Specimen(digit.image, self._corrected(digit))
-            self._workspace.specimen_offered.emit(specimen, False)
 
     def _display(self) -> None:
-        digits, digit = self.reading.answer.digits, self._digit()
-        text = "".join(each.before + (self._corrected(each) or each.digit) for each in digits)
-        self.board.show_digits(digits, list(map(self._caption, digits)), self._selected)
-        self.opinions.display(self.reading, self._selected)
-        remark = "No digits found." if not digits and (self.board.picture or self.ink.dry) else ""
-        if digit and (name := self._corrected(digit)):
-            kept = self._sample_paths.get(_ink_key(digit)) in self._workspace.samples.drawings
-            remark = f"Corrected to {name}" + (", and kept as a sample." if kept else ".")
-        self.answer.offer(self._workspace.models.current.about.classes)
-        self.answer.display(text, digit, remark)
+        lines = corrected(self._read_answer, self._corrector.corrections, self.ink.drawing)
+        self._items = [(line, item) for line in lines for item in line.items]
+        line, item = self._items[self._selected] if self._items else (None, None)
+        remark = "Nothing was recognised." if not item and self.ink.finished else ""
+        if item and item.correction:
+            kept = ", and kept as a sample" if self._corrector.is_kept(item) else ""
+            remark = (f"Corrected to “{item.text}”" if item.text else "Removed") + f"{kept}."
+        self.board.show_symbols([each for _, each in self._items], self._selected)
+        self.belief.display(line.line.belief if line else None)
+        self.answer.display(lines, item, remark)
+        self.remove.setEnabled(item is not None)
+        self.retype.setEnabled(item is not None and self._classes == DIGITS)
+        if item and item.symbol.image is not None and self.isVisible():
+            label = item.text if item.correction and item.text in self._classes else None
+            self._workspace.specimen_offered.emit(Specimen(item.symbol.image, label), False)
 
-    def _digit(self) -> Symbol | None:
-        return self.reading.answer.digits[self._selected] if self._selected >= 0 else None
+    def _correct(self, text: str) -> None:
+        if self._items:
+            self._corrector.set_symbol(*self._items[self._selected], text, self._classes)
 
-    def _corrected(self, digit: Symbol) -> str | None:
-        return self._corrections.get(digit.box)
+    def _ask_for_line(self) -> None:
+        line, _ = self._items[self._selected]
+        use = partial(self._corrector.set_line, line)
+        ask_for_line(self, line.text, use, self._workspace.problem.emit)
 
-    def _caption(self, digit: Symbol) -> str:
-        if name := self._corrected(digit):
-            return f"{name} ✓"
-        second = f" or {digit.second[0]}" if digit.second and not self.board.picture else ""
-        return digit.digit + second + "?" * digit.unsure
 
-    def _correct(self, name: str) -> None:
-        if digit := self._digit():
-            self._corrections[digit.box] = name
-            if digit.strokes:  # a second thought about the same ink replaces the first sample
-                path = self._sample_paths.setdefault(_ink_key(digit), samples.new_path())
-                self._workspace.samples.keep(Drawing(digit.strokes, name), path)
-            self._select(self._selected)
-
-    def _keep_round_sample(self, name: str) -> None:
-        self._workspace.samples.keep(Drawing(self.ink.strokes, name), samples.new_path())
-        self.ink.clear()
-
-    def _toggle_eraser(self) -> None:
-        self.board.erasing = self.eraser.isChecked()
-
-    def _update_tools(self) -> None:
-        self.undo.setEnabled(self.ink.can_undo or bool(self.board.picture))
-        self.redo.setEnabled(self.ink.can_redo)
-        self.clear_button.setEnabled(bool(self.ink.strokes or self.board.picture))
-        self.round.next.setEnabled(any(len(stroke) > 1 for stroke in self.ink.strokes))
-        count = len(self._workspace.samples.drawings)
-        self.teach.setText(f"Teach ({count})" if count else "Teach")
-        self.teach.setEnabled(bool(count))
+def _warm_up(reader: Callable[[], "Reader"], load_other: Callable[[], object]) -> None:
+    reader().read_strokes([np.array([[0.0, 0], [0, 9]])])
+    load_other()
+    gc.freeze()  # or each full collection would walk over all of scipy, and stall the window

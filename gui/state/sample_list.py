@@ -7,7 +7,10 @@ from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.worker import Worker
 from inkprop.model.data.formats.strokes_file import Drawing
-from inkprop.model.library import folders, samples
+from inkprop.model.library import cells, folders, samples
+from inkprop.model.library.samples import Kind
+
+_Found = dict[Kind, tuple[dict[Path, Drawing], list[str]]]
 
 
 class SampleList(QObject):
@@ -17,32 +20,40 @@ class SampleList(QObject):
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
         self._worker = worker
-        self.drawings: dict[Path, Drawing] = {}
+        self.drawings: dict[Kind, dict[Path, Drawing]] = {kind: {} for kind in Kind}
+        self.cell_count = 0  # of the cells that were checked on the Read page
         self._reported: set[str] = set()
 
+    def count(self, label: str) -> int:
+        return sum(drawing.label == label for drawing in self.drawings[Kind.SYMBOL].values())
+
+    def get(self, path: Path) -> Drawing | None:
+        return self.drawings[samples.kind_of(path)].get(path)
+
     def refresh(self) -> None:
-        self._worker.submit("samples", samples.saved, lambda found: self._show(*found))
+        def load() -> tuple[_Found, int]:
+            return {kind: samples.saved(kind) for kind in Kind}, cells.count()
 
-    def keep(self, drawing: Drawing, path: Path) -> None:
-        """Store a sample under a new path, or relabel the one at an old path."""
-        self._worker.submit(
-            None, partial(samples.keep, drawing, path), lambda _: self._put(path, drawing)
+        self._worker.submit("samples", load, lambda loaded: self._show(*loaded))
+
+    def store(self, path: Path, drawing: Drawing | None) -> None:
+        """Add or replace the sample at a path. None deletes it."""
+        work = partial(samples.keep, drawing) if drawing else folders.delete
+        self._worker.submit(None, partial(work, path), lambda _: self._stored(path, drawing))
+
+    def _stored(self, path: Path, drawing: Drawing | None) -> None:
+        kind = samples.kind_of(path)
+        others = {other: each for other, each in self.drawings[kind].items() if other != path}
+        self.drawings[kind] = (
+            dict(sorted((others | {path: drawing}).items())) if drawing else others
         )
-
-    def delete(self, path: Path) -> None:
-        self._worker.submit(None, partial(folders.delete, path), lambda _: self._put(path, None))
-
-    def _put(self, path: Path, drawing: Drawing | None) -> None:
-        if drawing:
-            self.drawings[path] = drawing
-        else:
-            self.drawings.pop(path, None)
         self.changed.emit()
 
-    def _show(self, drawings: dict[Path, Drawing], problems: list[str]) -> None:
-        before, self.drawings = self.drawings, drawings
-        if {p: d.label for p, d in before.items()} != {p: d.label for p, d in drawings.items()}:
-            self.changed.emit()
-        for problem in set(problems) - self._reported:
+    def _show(self, found: _Found, cell_count: int) -> None:
+        self.cell_count = cell_count
+        self.drawings = {kind: drawings for kind, (drawings, _) in found.items()}
+        self.changed.emit()
+        problems = {problem for _, of_kind in found.values() for problem in of_kind}
+        for problem in problems - self._reported:
             self.problem.emit(f"A sample could not be opened, and was left in place. {problem}")
-        self._reported.update(problems)
+        self._reported |= problems

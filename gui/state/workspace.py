@@ -5,14 +5,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QSettings, Signal
 
 from inkprop.gui.state.data_choice import DataChoice
-from inkprop.gui.state.model_list import UNSAVED, ModelList
+from inkprop.gui.state.model_entry import Role
+from inkprop.gui.state.model_list import ModelList
 from inkprop.gui.state.sample_list import SampleList
+from inkprop.gui.state.teacher import Teacher
 from inkprop.gui.state.worker import Worker
 from inkprop.model.arrays import Pixels
-from inkprop.model.data.formats.strokes_file import Drawing
-from inkprop.model.library import folders, samples
-from inkprop.model.nn.model import Model
-from inkprop.model.training.teaching import labelled, teaching
+from inkprop.model.library import folders
 
 
 class Specimen(NamedTuple):
@@ -26,18 +25,23 @@ class Workspace(QObject):
     problem = Signal(str)
     notice = Signal(str)
     specimen_offered = Signal(object, bool)  # a Specimen, and whether to show it now
+    training_wanted = Signal(str)  # on the data set at this path
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.settings = QSettings(str(folders.home() / "settings.ini"), QSettings.Format.IniFormat)
-        # Three lanes, so that neither the pen nor a save waits behind a large data set.
-        self.quick, self.files, self.slow = self.workers = Worker(self), Worker(self), Worker(self)
+        self.workers: list[Worker] = []
+        # Separate threads, so that neither the pen nor a save waits for a large data set.
+        self.quick, self.files, self.slow = (self.new_worker() for _ in range(3))
         self.models = ModelList(self.files, self)
         self.samples = SampleList(self.files, self)
         self.data = DataChoice(self.slow, self)
-        for source in (*self.workers, self.models, self.samples, self.data):
+        self.teacher = Teacher(self.new_worker(), self.files, self.models, self.samples)
+        self.teacher.notice.connect(self.notice)
+        for source in (self.models, self.samples, self.data, self.teacher):
             source.problem.connect(self.problem)
-        self.models.refresh(select=self.recall("model"))
+        for role in (Role.LINES, Role.SYMBOLS):
+            self.models.refresh(select=self.recall(role))
         self.samples.refresh()
         self.data.recent = self.recall("recent_data").splitlines()
 
@@ -45,6 +49,12 @@ class Workspace(QObject):
     def idle(self) -> bool:
         """Whether every job has been answered. The tests and benchmarks wait for this."""
         return all(worker.idle for worker in self.workers)
+
+    def new_worker(self) -> Worker:
+        """Its problems are shown to the user, and it ends with the window."""
+        self.workers.append(worker := Worker(self))
+        worker.problem.connect(self.problem)
+        return worker
 
     def recall(self, key: str, default: str = "") -> str:
         value = self.settings.value(key, default)
@@ -54,36 +64,12 @@ class Workspace(QObject):
         self.settings.setValue(key, value)
 
     def teach(self) -> None:
-        """Add a copy of the current model that has learned the user's samples."""
-        # Through the lane that saves samples, so that the very last one is among them.
-        self.files.submit("teach", samples.saved, lambda found: self._teach([*found[0].values()]))
-
-    def _teach(self, drawings: list[Drawing]) -> None:
-        entry = self.models.current
-        name = self.models.unused_name("My hand")
-
-        def taught() -> Model:
-            model = entry.load()
-            lesson = teaching(model, labelled(drawings, model.classes))
-            lesson.name = name
-            for _ in lesson.progress():
-                self.slow.check()
-            return lesson.model()
-
-        def adopt(model: Model) -> None:
-            def failed(message: str) -> None:
-                self.models.hold(model, UNSAVED)
-                self.problem.emit(message)
-
-            self.models.add(lambda: model, failed)
-            self.notice.emit(f"“{name}” has learned your samples.")
-
-        self.notice.emit(f"Teaching a copy of “{entry.about.name}”…")
-        self.slow.submit("teach", taught, adopt)
+        self.teacher.teach()
 
     def close(self) -> None:
         for worker in self.workers:
             worker.close()
-        self.remember("model", self.models.current.key)
+        for role, key in self.models.in_use.items():
+            self.remember(role, str(self.teacher.not_yet_listed.get(role, key)))
         self.remember("recent_data", "\n".join(self.data.recent))
         self.settings.sync()

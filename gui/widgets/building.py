@@ -39,6 +39,13 @@ def button(text: str, action: Callable[[], object], tip: str = "", role: str = "
     return described(widget, text.replace("&", ""), tip)
 
 
+def toggle(text: str, switch: Callable[[bool], object], tip: str = "") -> QPushButton:
+    """A button that stays down until it is clicked again."""
+    widget = QPushButton(text, checkable=True)
+    widget.toggled.connect(switch)
+    return described(widget, text, tip)
+
+
 def choice(name: str, options: Iterable[str] = (), tip: str = "", letters: int = 8) -> QComboBox:
     """It asks for room for so many letters, however long a name someone gives a thing."""
     widget = QComboBox(minimumContentsLength=letters)

@@ -34,8 +34,8 @@ class Canvas(QWidget):
         self.ink.changed.connect(self.update)
         self.erasing = False  # the right button erases too
         self.zoom = 1.0  # below 1 when the widget has shrunk since the ink was drawn
-        self._dry = QPixmap()  # the finished strokes, so that only the wet one is painted anew
-        self._dry_of: tuple[object, ...] = ()
+        self._painted = QPixmap()  # the finished strokes, so that only the last is painted again
+        self._painted_for: tuple[object, ...] = ()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.ink.lift()
@@ -45,13 +45,13 @@ class Canvas(QWidget):
             self.ink.touch(self._point(event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.ink.is_wet:
+        if self.ink.pen_is_down:
             self.ink.touch(self._point(event))
         elif self._erases(event):
             self.ink.erase(self._point(event), _ERASER_RADIUS / self.zoom)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.ink.is_wet:
+        if self.ink.pen_is_down:
             self.ink.touch(self._point(event))
         self.ink.lift()
 
@@ -73,15 +73,15 @@ class Canvas(QWidget):
             return
         ratio = self.devicePixelRatioF()
         state = (self.ink.revision, self.size(), ratio, theme.colours())
-        if state != self._dry_of:
-            self._dry, self._dry_of = QPixmap(self.size() * ratio), state
-            self._dry.setDevicePixelRatio(ratio)
-            self._dry.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._dry) as dry:
-                for stroke in self.ink.dry:
-                    self._paint_stroke(dry, stroke)
-        painter.drawPixmap(0, 0, self._dry)
-        if self.ink.is_wet:
+        if state != self._painted_for:
+            self._painted, self._painted_for = QPixmap(self.size() * ratio), state
+            self._painted.setDevicePixelRatio(ratio)
+            self._painted.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._painted) as layer:
+                for stroke in self.ink.finished:
+                    self._paint_stroke(layer, stroke)
+        painter.drawPixmap(0, 0, self._painted)
+        if self.ink.pen_is_down:
             self._paint_stroke(painter, self.ink.strokes[-1])
 
     def _paint_stroke(self, painter: QPainter, stroke: Floats) -> None:

@@ -35,9 +35,15 @@ def ask_choice(
 
 
 def open_file(parent: QWidget, title: str, kinds: str, use: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    _ask_path(dialog, use)
+    _ask_path(_opening(parent, title, kinds, QFileDialog.FileMode.ExistingFile), use)
+
+
+def open_files(
+    parent: QWidget, title: str, kinds: str, use: Callable[[list[Path]], object]
+) -> None:
+    dialog = _opening(parent, title, kinds, QFileDialog.FileMode.ExistingFiles)
+    dialog.filesSelected.connect(lambda names: use(list(map(Path, names))))
+    show(dialog)
 
 
 def open_folder(parent: QWidget, title: str, use: Callable[[Path], object]) -> None:
@@ -46,10 +52,18 @@ def open_folder(parent: QWidget, title: str, use: Callable[[Path], object]) -> N
     _ask_path(dialog, use)
 
 
-def save_file(parent: QWidget, title: str, name: str, use: Callable[[Path], object]) -> None:
-    """The suffix of the suggested `name` is the kind of file."""
+def save_file(
+    parent: QWidget,
+    title: str,
+    name: str,
+    use: Callable[[Path], object],
+    other_suffixes: Sequence[str] = (),
+) -> None:
+    """The suffix of the suggested `name` is the kind of file, unless the user chooses another."""
     stem, _, suffix = name.rpartition(".")
-    dialog = QFileDialog(parent, title, filter=f"{suffix} files (*.{suffix})")
+    kinds = {f"{each} files (*.{each})": each for each in (suffix, *other_suffixes)}
+    dialog = QFileDialog(parent, title, filter=";;".join(kinds))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile("".join(c if c.isalnum() else "-" for c in stem[:60]) + f".{suffix}")
@@ -60,6 +74,12 @@ def show(dialog: QDialog) -> None:
     """Without an event loop of its own, so that the window can close at any time."""
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
+
+
+def _opening(parent: QWidget, title: str, kinds: str, mode: QFileDialog.FileMode) -> QFileDialog:
+    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog.setFileMode(mode)
+    return dialog
 
 
 def _ask_path(dialog: QFileDialog, use: Callable[[Path], object]) -> None:

@@ -1,14 +1,16 @@
 """Strokes as vectors, with undo and redo."""
 
-from collections import deque
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoStack
 
+from inkprop.gui.widgets.actions import Change, action, undo_actions
 from inkprop.model.arrays import Floats
 from inkprop.model.ink.pen import evenly_spaced
 
-_REMEMBERED = 200
+_UNDO_LIMIT = 500
 
 
 class Ink(QObject):
@@ -18,72 +20,60 @@ class Ink(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.dry: tuple[Floats, ...] = ()
-        self.revision = 0  # of `dry`
-        self._wet: Floats | None = None
-        self._past: deque[tuple[Floats, ...]] = deque(maxlen=_REMEMBERED)
-        self._future: list[tuple[Floats, ...]] = []
+        self.finished: tuple[Floats, ...] = ()
+        self.revision = 0  # of `finished`
+        self.drawing = 0  # another number for each drawing that begins on an empty canvas
+        self._current: Floats | None = None  # the stroke that is being drawn
+        self.history = QUndoStack(self, undoLimit=_UNDO_LIMIT)
+        # A Mac's delete key sends Backspace.
+        self._clear = action(self, "C&lear", self.clear, "Del", "Backspace")
+        self._clear.setEnabled(False)
+        self.actions = [*undo_actions(self.history, self), self._clear]
 
     @property
     def strokes(self) -> tuple[Floats, ...]:
-        return self.dry if self._wet is None else (*self.dry, self._wet)
+        return self.finished if self._current is None else (*self.finished, self._current)
 
     @property
-    def is_wet(self) -> bool:
-        """Whether the pen is down."""
-        return self._wet is not None
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
+    def pen_is_down(self) -> bool:
+        return self._current is not None
 
     def touch(self, point: tuple[float, float]) -> None:
-        if self._wet is None or tuple(self._wet[-1]) != point:
-            self._wet = np.array([point]) if self._wet is None else np.vstack([self._wet, point])
+        so_far = np.empty((0, 2)) if self._current is None else self._current
+        if not self.strokes:
+            self.drawing = self.revision
+        if not len(so_far) or tuple(so_far[-1]) != point:
+            self._current = np.vstack([so_far, point])
             self.changed.emit()
 
     def lift(self) -> None:
-        if self._wet is not None:
-            self._edit(self.strokes)
+        if self.pen_is_down:
+            self._edit("stroke", self.strokes)
 
-    def discard_wet(self) -> None:
-        if self.is_wet:
-            self._show(self.dry)
+    def cancel_stroke(self) -> None:
+        if self.pen_is_down:
+            self._show(self.finished, self.drawing)
 
     def erase(self, point: tuple[float, float], radius: float) -> None:
         """Remove each stroke that passes near a point."""
         kept = tuple(
             stroke
-            for stroke in self.dry
+            for stroke in self.finished
             if np.hypot(*(evenly_spaced(stroke, radius / 2) - point).T).min() > radius
         )
-        if len(kept) < len(self.dry):
-            self._edit(kept)
+        if len(kept) < len(self.finished):
+            self._edit("erase", kept)
 
     def clear(self) -> None:
         if self.strokes:
-            self._edit(())
+            self._edit("clear", ())
 
-    def undo(self) -> None:
-        if self._past:
-            self._future.append(self.dry)
-            self._show(self._past.pop())
+    def _edit(self, name: str, strokes: tuple[Floats, ...]) -> None:
+        before, after = (partial(self._show, s, self.drawing) for s in (self.finished, strokes))
+        self.history.push(Change(name, after, before))
 
-    def redo(self) -> None:
-        if self._future:
-            self._past.append(self.dry)
-            self._show(self._future.pop())
-
-    def _edit(self, strokes: tuple[Floats, ...]) -> None:
-        self._past.append(self.dry)
-        self._future.clear()
-        self._show(strokes)
-
-    def _show(self, strokes: tuple[Floats, ...]) -> None:
-        self.dry, self._wet = strokes, None
+    def _show(self, strokes: tuple[Floats, ...], drawing: int) -> None:
+        self.finished, self.drawing, self._current = strokes, drawing, None
         self.revision += 1
+        self._clear.setEnabled(bool(strokes))
         self.changed.emit()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from inkprop.gui.state.data_choice import DataChoice
+from inkprop.gui.state.model_entry import Role
 from inkprop.gui.state.model_list import ModelList
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import choice, row
@@ -19,9 +20,16 @@ class ModelPicker(QWidget):
 
     picked = Signal()
 
-    def __init__(self, models: ModelList, name: str, letters: int, fallback: str = "") -> None:
+    def __init__(
+        self,
+        models: ModelList,
+        name: str,
+        letters: int,
+        fallback: str = "",
+        role: Role = Role.SYMBOLS,
+    ) -> None:
         super().__init__()
-        self._models, self._fallback = models, fallback
+        self._models, self._fallback, self._role = models, fallback, role
         self._brief = letters < 16
         self.box = choice(name, tip=name, letters=letters)
         self.setLayout(row(self.box))
@@ -39,17 +47,18 @@ class ModelPicker(QWidget):
         before = self.key
         self.box.clear()
         for entry in self._models.entries.values():
-            self.box.addItem(entry.about.name if self._brief else entry.title, entry.key)
+            if entry.role == self._role:
+                self.box.addItem(entry.about.name if self._brief else entry.title, entry.key)
         self.box.view().setMinimumWidth(min(500, self.box.view().sizeHintForColumn(0) + 30))
         if not self._fallback:
             self._follow()
             return
-        kept = before if before in self._models.entries else self._fallback
+        kept = before if self.box.findData(before) >= 0 else self._fallback
         self.box.setCurrentIndex(self.box.findData(kept))
         self.picked.emit()
 
     def _follow(self) -> None:
-        self.box.setCurrentIndex(self.box.findData(self._models.current.key))
+        self.box.setCurrentIndex(self.box.findData(self._models.in_use[self._role]))
 
     def _activated(self) -> None:
         if not self._fallback:

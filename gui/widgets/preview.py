@@ -33,14 +33,15 @@ class Preview(TileGrid):
 
     def tile_size(self) -> QSize:
         metrics = self.fontMetrics()
-        return QSize(metrics.horizontalAdvance("100,000"), 30 + 2 * metrics.height())
+        return QSize(metrics.horizontalAdvance("100,000"), 4 * metrics.height())
 
     def paint_tile(self, painter: QPainter, index: int, place: QRectF) -> None:
         image, name, count = self._classes[index]
         colours, centre = theme.colours(), Qt.AlignmentFlag.AlignHCenter
-        painter.drawImage(QRectF(place.center().x() - 14, place.top(), 28, 28), image)
+        side = place.height() / 2 - 2
+        painter.drawImage(QRectF(place.center().x() - side / 2, place.top(), side, side), image)
         painter.setPen(colours.text)
         name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(place.width()))
-        painter.drawText(place.adjusted(0, 30, 0, 0), centre, name)
+        painter.drawText(place.adjusted(0, side + 2, 0, 0), centre, name)
         painter.setPen(colours.warning if count < FEW else colours.muted)
         painter.drawText(place, centre | Qt.AlignmentFlag.AlignBottom, f"{count:,}")

@@ -1,6 +1,6 @@
 """A scrolling grid that paints only the tiles in view, so that it may hold any number."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
@@ -64,6 +64,11 @@ class TileGrid(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.lay_out(self.count)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.count:
+            self.lay_out(self.count)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         pitch, top = self._tile.height() + GAP, self.verticalScrollBar().value()

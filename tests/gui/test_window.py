@@ -19,9 +19,9 @@ def test_damaged_files_are_reported_and_left_and_the_app_starts(home, open_windo
 
 @pytest.mark.parametrize(("name", "colours"), [("Dark", theme.DARK), ("Light", theme.LIGHT)])
 def test_the_theme_is_remembered(window, open_window, name, colours):
-    window.set_theme(name)
+    window.appearance.set_theme(name)
     window.close()
-    assert open_window().theme_name == name
+    assert open_window().appearance.theme_name == name
     assert theme.colours() is colours
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
 from inkprop.model.ink.pen import evenly_spaced
 
 LEFT = Qt.MouseButton.LeftButton
+CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
 
 def draw(canvas, strokes, button=LEFT):
