@@ -16,7 +16,8 @@ def prepare(application: QApplication) -> object:
     application.setApplicationName("Inkprop")
     application.setStyle("Fusion")
     # By default a busy worker keeps the interpreter for 5 ms each time that the window wants it.
-    sys.setswitchinterval(0.0005)
+    # Windows waits in whole milliseconds, and would round anything shorter down to no wait at all.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     # Python's own collector may run in any thread, and Qt objects must die in this one. Its timer
     # also gives Python a moment to notice Ctrl-C.
     return GarbageCollector(interval=0.25)

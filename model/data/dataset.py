@@ -1,5 +1,6 @@
 """Labelled samples, ready for a network."""
 
+import json
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from inkprop.model.arrays import Integers, Mask, Pixels
+from inkprop.model.data.formats.source import listed
 from inkprop.model.errors import InkpropError
 from inkprop.model.formats import Preparation
 
@@ -15,6 +17,7 @@ NO_CLASS = -1
 """The label of generated ink that is none of the classes."""
 
 FEW = 10
+_COMPLETE = 1 << 32  # smaller fingerprints are from format version 1, and cover 1,000 images
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,7 @@ class Dataset:
     test: Samples
     held_out: bool = False  # whether we chose the test part, as the source had none
     digits: bool = False  # whether it is handwritten 0 to 9, which generated styles can join
+    remarks: tuple[str, ...] = ()  # what was left out of the source or changed, and why
 
     @property
     def name(self) -> str:
@@ -48,16 +52,25 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> int:
-        """Changes with any label, and with any of a thousand images spread over the set."""
-        images = self.train.images[:: 1 + len(self.train) // 1000]
-        return zlib.crc32(self.train.labels.astype("<i8").tobytes(), zlib.crc32(images.tobytes()))
+        """Changes with any class name, label or pixel."""
+        checksum = zlib.crc32(json.dumps(self.classes).encode())
+        for samples in (self.train, self.test):
+            checksum = _checksum(samples.images, samples.labels, checksum)
+        return _COMPLETE + checksum
+
+    def matches(self, fingerprint: int) -> bool:
+        """Whether a run that stored this fingerprint was trained on this data."""
+        if fingerprint >= _COMPLETE:
+            return fingerprint == self.fingerprint
+        spread = self.train.images[:: 1 + len(self.train) // 1000]
+        return fingerprint == _checksum(spread, self.train.labels)
 
     def counts(self, samples: Samples) -> Integers:
         return np.bincount(samples.labels, minlength=len(self.classes))
 
     def notes(self) -> list[str]:
         """What someone should know before they train on this."""
-        notes = []
+        notes = list(self.remarks)
         if self.held_out:
             notes.append(
                 f"{self.name} has no test part, so {len(self.test):,} samples are held out as one: "
@@ -65,8 +78,7 @@ class Dataset:
             )
         counts = zip(self.classes, self.counts(self.train), strict=True)
         if few := [f"“{name}” ({count})" for name, count in counts if count < FEW]:
-            listed = ", ".join(few[:8]) + (f" and {len(few) - 8} more" if len(few) > 8 else "")
-            notes.append(f"Too few training samples (under {FEW}) to learn well: {listed}.")
+            notes.append(f"Too few training samples (under {FEW}) to learn well: {listed(few)}.")
         return notes
 
     def labelled_as(self, classes: tuple[str, ...], samples: Samples) -> Samples:
@@ -75,11 +87,16 @@ class Dataset:
         labels = np.array([position.get(name, NO_CLASS) for name in self.classes])[samples.labels]
         if (labels == NO_CLASS).any():
             stranger = self.classes[samples.labels[labels.argmin()]]
-            known = ", ".join(classes[:12]) + (", …" if len(classes) > 12 else "")
+            known = listed(classes, 12)
             raise InkpropError(
                 f"{self.name} has the class “{stranger}”, but the model knows only {known}"
             )
         return Samples(samples.images, labels)
+
+
+def _checksum(images: Pixels, labels: Integers, start: int = 0) -> int:
+    pixels = np.ascontiguousarray(images).data
+    return zlib.crc32(labels.astype("<i8").tobytes(), zlib.crc32(pixels, start))
 
 
 def hold_out(labels: Integers, share: float) -> Mask:

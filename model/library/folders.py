@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from inkprop.model.errors import error_context
+from inkprop.model.storage import patiently
 
 
 def home() -> Path:
@@ -37,4 +38,4 @@ def with_folder(path: Path) -> Path:
 
 def delete(path: Path) -> None:
     with error_context(f"cannot delete {path}", "it failed"):
-        path.unlink(missing_ok=True)
+        patiently(lambda: path.unlink(missing_ok=True))

@@ -13,20 +13,23 @@ from typing import TypeAlias
 import numpy as np
 
 from inkprop.model import limits
-from inkprop.model.data.formats.source import Part, as_pixels, class_name
+from inkprop.model.data.formats import emnist
+from inkprop.model.data.formats.pixel_range import as_pixels
+from inkprop.model.data.formats.source import RawSamples, class_name, left_out
 from inkprop.model.errors import InkpropError, error_context
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 Row: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
 
 _NARROWEST = 16  # cells; above the data, a row with fewer is a title
+_LOWEST, _HIGHEST = -20, 256  # standardised pixels go below 0
 _LONGEST_LINE = 20_000_000
-_LABELS = {"label", "labels", "class", "digit", "target", "y", "category", "character"}
-_MISSING = re.compile(r"nan|n/?a|null|none|-?inf|#[\w/]+[!?]?", re.IGNORECASE)
-_ROW_NAMES = {"", "id", "index", "imageid", "image_id", "unnamed: 0"}
+LABEL_HEADINGS = {"label", "labels", "class", "digit", "target", "y", "category", "character"}
+MISSING = re.compile(r"nan|n/?a|null|none|-?inf|#[\w/]+[!?]?", re.IGNORECASE)
+ROW_NAME_HEADINGS = {"", "id", "index", "imageid", "image_id", "unnamed: 0"}
 
 
-def read_csv(path: Path) -> Part:
+def read_csv(path: Path) -> RawSamples:
     with (
         error_context(path, "not CSV in UTF-8", UnicodeError, csv.Error),
         path.open(encoding="utf-8-sig", newline="") as file,
@@ -49,11 +52,15 @@ def read_csv(path: Path) -> Part:
                 if len(cells) != width:
                     raise InkpropError(f"it has {len(cells)} values, where {width} were expected")
                 labels.append(class_name(cells[label]))
-                if not labels[-1] or (numbered and _MISSING.fullmatch(labels[-1])):
+                if not labels[-1] or (numbered and MISSING.fullmatch(labels[-1])):
                     raise InkpropError(f"its label is {labels[-1] or 'empty'}, which is no class")
                 images += _pixels(cells, columns)
             limits.require(len(labels), limits.SAMPLES, "rows")
-        return Part(as_pixels(np.frombuffer(images, np.float16).reshape(-1, side, side)), labels)
+        pixels, remarks = as_pixels(np.frombuffer(images, np.float16).reshape(-1, side, side))
+        unused = sorted({*range(width)} - {label, *columns})
+        names = [header[c] for c in unused if header and header[c].lower() not in ROW_NAME_HEADINGS]
+        remarks += left_out("columns that are neither pixels nor the label", names)
+        return emnist.corrected(RawSamples(pixels, labels, remarks), path)
 
 
 def _rows(lines: Iterator[str]) -> Iterator[Row]:
@@ -86,9 +93,13 @@ def _layout(header: list[str] | None, rows: list[Row], width: int) -> tuple[int,
     usual = mode(kinds)
     pixels = [column for column, kind in enumerate(kinds) if kind == usual]
     if len(pixels) < _NARROWEST:  # names with no pattern, such as A, B, C
-        pixels = [column for column, name in enumerate(names) if name not in _LABELS | _ROW_NAMES]
-    others = [c for c in sorted({*range(width)} - {*pixels}) if names[c] not in _ROW_NAMES]
-    named = [column for column in others if names[column] in _LABELS] or others
+        pixels = [
+            column
+            for column, name in enumerate(names)
+            if name not in LABEL_HEADINGS | ROW_NAME_HEADINGS
+        ]
+    others = [c for c in sorted({*range(width)} - {*pixels}) if names[c] not in ROW_NAME_HEADINGS]
+    named = [column for column in others if names[column] in LABEL_HEADINGS] or others
     if _is_square(len(pixels)) and len(named) == 1:
         label = named[0]
     elif _is_square(len(pixels) - 1) and not named:
@@ -130,7 +141,7 @@ def _odd_end(rows: list[Row], width: int, first: int, last: int) -> int:
 
 def _pixels(cells: list[str], columns: list[int]) -> bytes:
     values = np.fromiter(map(_number, cells), float, len(cells))[columns]
-    if not (fine := (values >= 0) & (values <= 255)).all():
+    if not (fine := (values >= _LOWEST) & (values <= _HIGHEST)).all():
         column = columns[int(fine.argmin())]
         raise InkpropError(
             f"column {column + 1} holds “{cells[column][:20]}”, not a pixel in 0..255 or 0..1"

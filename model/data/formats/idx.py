@@ -11,10 +11,13 @@ import numpy as np
 
 from inkprop.model import limits
 from inkprop.model.arrays import Pixels
-from inkprop.model.data.formats.source import Part, visible
+from inkprop.model.data.formats import emnist
+from inkprop.model.data.formats.pixel_range import as_pixels
+from inkprop.model.data.formats.source import RawSamples, listed, visible
 from inkprop.model.errors import InkpropError, error_context
 
 _NAME = re.compile(r"(.*)(images|labels)[-._]?(idx\d)?[-._]?(ubyte|idx)(\.gz)?", re.IGNORECASE)
+_TEST = re.compile("test(?:ing)?|t10k")
 
 
 def read_idx(path: Path, dimensions: int) -> Pixels:
@@ -41,27 +44,49 @@ def read_idx(path: Path, dimensions: int) -> Pixels:
         return values.reshape(shape)
 
 
-def idx_files(folder: Path) -> dict[str, dict[str, Path]]:
-    """Such as {"train-": {"images": …, "labels": …}, "t10k-": …}; empty if there are none."""
-    found: dict[str, dict[str, Path]] = {}
+def idx_sets(folder: Path) -> dict[str, dict[bool, dict[str, Path]]]:
+    """Files by their set's name, whether they are for testing, and "images" or "labels"."""
+    found: dict[str, dict[bool, dict[str, Path]]] = {}
     for path in visible(folder):
         if (name := _NAME.fullmatch(path.name)) and path.is_file():
-            found.setdefault(name[1].lower(), {}).setdefault(name[2].lower(), path)
+            prefix, kind = name[1].lower(), name[2].lower()
+            splits = found.setdefault(_set_name(prefix), {})
+            splits.setdefault(bool(_TEST.search(prefix)), {}).setdefault(kind, path)
     return found
 
 
-def read_idx_folder(folder: Path) -> list[Part]:
-    """The training part, then the test part if there is one."""
-    found = idx_files(folder)
-    tests = [prefix for prefix in found if "test" in prefix or "t10k" in prefix]
-    trains = [prefix for prefix in found if prefix not in tests]
-    if len(tests) > 1 or len(trains) > 1:
-        raise InkpropError(f"it holds several IDX sets ({', '.join(found)}); keep one to a folder")
-    parts = []
-    for files in (found[prefix] for prefix in trains + tests):
-        for missing in {"images", "labels"} - files.keys():
-            raise InkpropError(f"{next(iter(files.values())).name} has no {missing} file beside it")
-        labels = read_idx(files["labels"], 1)
-        limits.require(len(labels), limits.SAMPLES, "labels")
-        parts.append(Part(read_idx(files["images"], 3), list(map(str, labels.tolist()))))
-    return parts
+def is_idx_file(path: Path) -> bool:
+    return bool(_NAME.fullmatch(path.name))
+
+
+def read_idx_set(path: Path) -> list[RawSamples]:
+    """The training split, then any test split, of a folder's one set or of a file's set."""
+    sets = idx_sets(path if path.is_dir() else path.parent)
+    if not path.is_dir() and (name := _NAME.fullmatch(path.name)):
+        own = _set_name(name[1].lower())
+        sets = {own: sets[own]}
+    if len(sets) > 1:
+        example = next(
+            file for s in sets.values() for files in s.values() for file in files.values()
+        )
+        raise InkpropError(
+            f"it holds several data sets ({listed(list(sets))}). Choose one by opening any of "
+            f"its files, such as {example.name}"
+        )
+    (splits,) = sets.values()
+    return [_read_split(splits[is_test]) for is_test in sorted(splits)]
+
+
+def _set_name(prefix: str) -> str:
+    """Both emnist-letters-train- and emnist-letters-test- belong to emnist-letters."""
+    return re.sub(f"train(ing)?|{_TEST.pattern}", "", prefix).strip("-_. ") or "mnist"
+
+
+def _read_split(files: dict[str, Path]) -> RawSamples:
+    for missing in {"images", "labels"} - files.keys():
+        raise InkpropError(f"{next(iter(files.values())).name} has no {missing} file beside it")
+    labels = read_idx(files["labels"], 1)
+    limits.require(len(labels), limits.SAMPLES, "labels")
+    images, remarks = as_pixels(read_idx(files["images"], 3))
+    raw = RawSamples(images, list(map(str, labels.tolist())), remarks)
+    return emnist.corrected(raw, files["images"])

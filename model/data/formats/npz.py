@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from inkprop.model import limits
-from inkprop.model.arrays import Pixels
-from inkprop.model.data.formats.source import Part, as_pixels, class_name
+from inkprop.model.data.formats.pixel_range import as_pixels
+from inkprop.model.data.formats.source import RawSamples, class_name, left_out
 from inkprop.model.errors import InkpropError, error_context
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError, TokenError)
@@ -22,8 +22,8 @@ _LAYOUTS = (
 )
 
 
-def read_npz(path: Path) -> list[Part]:
-    """The training part, then the test part if there is one."""
+def read_npz(path: Path) -> list[RawSamples]:
+    """The training split, then the test split if there is one."""
     with (
         error_context(path, "not an .npz file of plain arrays", *_DAMAGE),
         zipfile.ZipFile(path) as file,
@@ -38,14 +38,24 @@ def read_npz(path: Path) -> list[Part]:
 
         for layout in _LAYOUTS:
             if all(key in names for pair in layout for key in pair):
-                return [Part(_images(array(x)), _labels(array(y))) for x, y in layout]
+                unused = sorted(names.keys() - {key for pair in layout for key in pair})
+                others = left_out("other arrays", unused)
+                return [_samples(array(x), array(y), others) for x, y in layout]
         raise InkpropError(
             "it needs the arrays images and labels, or x_train, y_train, x_test and y_test, "
             f"but has {', '.join(names) or 'none'}"
         )
 
 
-def _images(values: Any) -> Pixels:
+def _samples(images: Any, labels: Any, others: list[str]) -> RawSamples:
+    pixels, remarks = as_pixels(_shaped(images))
+    if pixels.ndim == 4:
+        pixels = pixels.mean(axis=3, dtype=np.float16).round().astype(np.uint8)
+    return RawSamples(pixels, _labels(labels), remarks + others)
+
+
+def _shaped(values: Any) -> Any:
+    """As (N, height, width), or (N, height, width, colours)."""
     if values.dtype.kind not in "buif" or not values.size:
         raise InkpropError("the images must be an array of numbers, with at least one image")
     shape = values.shape
@@ -53,11 +63,9 @@ def _images(values: Any) -> Pixels:
         values = values.reshape(-1, side, side)
     if values.ndim == 4 and shape[1] in (1, 3) and shape[3] not in (1, 3):
         values = values.transpose(0, 2, 3, 1)
-    if values.ndim == 4 and values.shape[3] in (1, 3):
-        return as_pixels(values).mean(axis=3, dtype=np.float16).round().astype(np.uint8)  # type: ignore[no-any-return]
-    if values.ndim != 3:
+    if values.ndim != 3 and values.shape[3:] not in ((1,), (3,)):
         raise InkpropError(f"the images must have the shape (N, height, width), not {shape}")
-    return as_pixels(values)
+    return values
 
 
 def _labels(values: Any) -> list[str]:

@@ -21,9 +21,10 @@ File: TypeAlias = Path | IO[bytes]
 
 FULL_PIXELS = 36_000_000  # an A4 page at 600 dots per inch; a larger picture is reduced
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
-_SUFFIXES = frozenset(
-    {".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".gif", ".tif", ".tiff", ".webp"}
-    | {".pbm", ".pgm", ".ppm", ".pnm", ".pfm", ".avif", ".avifs", ".heic", ".heif", ".hif", ".pdf"}
+_ONE_PAGE = frozenset({".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".pbm", ".pgm", ".ppm"})
+_SUFFIXES = _ONE_PAGE.union(
+    {".apng", ".gif", ".tif", ".tiff", ".webp", ".pnm", ".pfm", ".pdf"},
+    {".avif", ".avifs", ".heic", ".heif", ".hif"},
 )
 # What the decoders raise for a damaged file.
 _DAMAGE = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError)
@@ -44,6 +45,16 @@ class Picture:
 def suffixes() -> frozenset[str]:
     """The endings, in lower case, of the files that `open_picture` opens."""
     return _SUFFIXES
+
+
+def is_picture(path: Path) -> bool:
+    """Whether it is named as one."""
+    return path.suffix.lower() in _SUFFIXES
+
+
+def pages_of(path: Path) -> range:
+    """The numbers of its pages. Formats that never have a second one are not opened for this."""
+    return range(1, 2 if path.suffix.lower() in _ONE_PAGE else page_count(path) + 1)
 
 
 def page_count(file: File) -> int:
@@ -141,7 +152,9 @@ def _grey(image: Image.Image) -> Image.Image:
         brightest = float(values.max())
         bits = 1 if brightest < 2 else max(8, math.ceil(math.log2(brightest + 1)))
         values *= 255 / (2**bits - 1)
-        return Image.fromarray(np.rint(values, out=values).clip(0, 255, out=values).astype(np.uint8))
+        return Image.fromarray(
+            np.rint(values, out=values).clip(0, 255, out=values).astype(np.uint8)
+        )
     if not image.has_transparency_data:
         return image.getchannel("L") if image.mode == "LAB" else image.convert("L")
     grey, alpha = image.convert("RGBA").convert("LA").split()

@@ -3,46 +3,80 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from inkprop.model.arrays import Pixels, Strokes
-from inkprop.model.errors import InkpropError
 
 _DECIMAL = re.compile(r"-?\d{1,15}([.,]\d*([eE][-+]?\d\d?)?|[eE][-+]\d\d)")
+_SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"}
 
 
-class Part(NamedTuple):
-    """The training or the test part: ready-made images, picture files or drawings."""
+class Page(NamedTuple):
+    """A page of a picture file, not yet opened."""
 
-    items: Pixels | Sequence[Path] | Sequence[Strokes]
-    labels: Sequence[str]
+    path: Path
+    number: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class RawSamples:
+    """A training or a test split: ready-made images, pages of picture files, or drawings."""
+
+    items: Pixels | Sequence[Page] | Sequence[Strokes]
+    labels: Sequence[str]  # class names
+    remarks: Sequence[str] = ()  # what was left out or changed, in sentences for the user
+    texts: Sequence[str] = ()  # the labels as they were typed, where 1.0 is not the same as 1
+    handwritten: bool = False  # known to be so from the source
+
+    @classmethod
+    def of_texts(
+        cls,
+        items: Sequence[Page] | Sequence[Strokes],
+        texts: list[str],
+        remarks: Sequence[str] = (),
+    ) -> "RawSamples":
+        return cls(items, list(map(class_name, texts)), remarks, texts)
 
 
 def class_name(label: Any) -> str:
     """One spelling for each class: 7, 7.0 and " 7" are the same, as are both ways to write é."""
-    name = unicodedata.normalize("NFC", str(label)).strip()
+    name = tidy(label)
     if _DECIMAL.fullmatch(name) and (value := float(name.replace(",", "."))).is_integer():
         return str(int(value))
     return unicodedata.normalize("NFKC", name) if name.isdecimal() else name  # ７ is 7
 
 
-def as_pixels(values: Any) -> Pixels:
-    """Grey levels from 0 to 255, from numbers in that range or in 0..1."""
-    lowest, highest = values.min(), values.max()
-    if not 0 <= lowest <= highest <= 255:
-        raise InkpropError(f"pixels must be in 0..255 or 0..1, not {lowest:g}..{highest:g}")
-    if values.dtype == np.uint8 and highest > 1:
-        return np.asarray(values)
-    pixels = np.empty(values.shape, np.uint8)
-    for start in range(0, len(values), 1000):  # in parts, to need no second copy of it all
-        part = values[start : start + 1000].astype(np.float32)
-        pixels[start : start + 1000] = np.rint(part * (255 if highest <= 1 else 1))
-    return pixels
+def tidy(label: Any) -> str:
+    return unicodedata.normalize("NFC", str(label)).strip()
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(str, names[:most])) + rest
+
+
+def left_out(what: str, names: Sequence[object]) -> list[str]:
+    """A remark that counts and names them, if there are any."""
+    return [f"Left out: {what} ({len(names):,}): {listed(names)}."] if names else []
 
 
 def visible(folder: Path) -> list[Path]:
-    """A folder's entries, without the litter of file managers and archivers."""
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__")))
+    """A folder's entries, without those that file managers and archivers leave there."""
+    return sorted(
+        path
+        for path in folder.iterdir()
+        if not path.name.startswith((".", "~$")) and path.name.lower() not in _SYSTEM_FILES
+    )
+
+
+def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
+    """The visible files in a folder and its subfolders. Links are followed, but not in circles."""
+    if (real := folder.resolve()) in above:
+        return []
+    return [
+        file
+        for path in visible(folder)
+        for file in (files_below(path, above | {real}) if path.is_dir() else [path])
+    ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from inkprop.model import formats, limits
 from inkprop.model.arrays import Strokes
-from inkprop.model.data.formats.source import Part, class_name
+from inkprop.model.data.formats.source import tidy
 from inkprop.model.errors import InkpropError, error_context
 
 SUFFIXES = (".jsonl", ".ndjson")
@@ -27,7 +27,8 @@ def read_drawings(path: Path) -> list[Drawing]:
     return [drawing for _, drawing in numbered(path)]
 
 
-def read_labelled(paths: list[Path]) -> Part:
+def read_labelled(paths: list[Path]) -> tuple[list[Strokes], list[str]]:
+    """The drawings, and their labels as they were typed."""
     drawings, labels = [], []
     for path in paths:
         for number, drawing in numbered(path):
@@ -36,7 +37,7 @@ def read_labelled(paths: list[Path]) -> Part:
                 raise InkpropError(f"{path}: line {number}: the drawing has no {missing}")
             drawings.append(drawing.strokes)
             labels.append(drawing.label)
-    return Part(drawings, labels)
+    return drawings, labels
 
 
 def as_line(drawing: Drawing) -> bytes:
@@ -79,7 +80,7 @@ def numbered(
                     with error_context(
                         f"line {number}", "not a line of JSON", ValueError, RecursionError
                     ):
-                        drawing = _drawing(json.loads(line))
+                        drawing = _drawing(line)
                 except InkpropError as error:
                     if skip is None:
                         raise
@@ -90,14 +91,21 @@ def numbered(
             raise InkpropError("it holds no drawings")
 
 
-def _drawing(value: Any) -> Drawing:
-    fields = {k.strip().lower(): v for k, v in value.items()} if isinstance(value, dict) else {}
+def _fields(line: str, **options: Any) -> dict[str, Any]:
+    value = json.loads(line, **options)
+    return {k.strip().lower(): v for k, v in value.items()} if isinstance(value, dict) else {}
+
+
+def _drawing(line: str) -> Drawing:
+    fields = _fields(line)
     formats.require_known(fields.get("format_version", 1))
     if not isinstance(fields.get("strokes"), list):
         raise InkpropError('a drawing looks like {"strokes": [[[x, y], …], …]}')
     label, writer = (fields.get(key) for key in ("label", "writer"))
+    if isinstance(label, float):
+        label = _fields(line, parse_float=str)["label"]  # 1.50 keeps its zero
     return Drawing(
         checked(fields["strokes"]),
-        None if label is None else class_name(label),
+        None if label is None else tidy(label),
         None if writer is None else str(writer),
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from inkprop.gui.cli.main import main
-from inkprop.model.library.keeper import Keeper
+from inkprop.model.library.checkpoint import Checkpoint
 from inkprop.model.nn.model_file import load_model
 
 from inks import LETTERS, picture_of, save_drawings, write
@@ -97,7 +97,7 @@ def test_ctrl_c_keeps_the_run_and_resuming_ends_as_an_unbroken_run(
     )
     inkprop("train", *options, "--out", tmp_path / "whole")
     with monkeypatch.context() as patch:
-        patch.setattr(Keeper, "checkpoint", lambda _: signal.raise_signal(signal.SIGINT))
+        patch.setattr(Checkpoint, "save_if_due", lambda _: signal.raise_signal(signal.SIGINT))
         (stopped,) = inkprop("train", *options, "--out", tmp_path / "broken", status=130)
     assert not stopped["finished"]
     inkprop("train", "--resume", tmp_path / "broken", "--epochs", 5, status=1)

@@ -85,7 +85,7 @@ def test_csv_as_people_save_it(form, tmp_path):
         (table([["label", *PIXELS]]), "no rows"),
         (table([*ROWS[:4], ROWS[4][:300]]), "row 5: it has 300 values"),
         (table([*ROWS[:2], [*ROWS[2][:9], "x", *ROWS[2][10:]]]), "row 3: column 10 holds “x”"),
-        (table([ROWS[0], [*ROWS[1][:-1], "256"], *ROWS]), "row 2: column 785"),
+        (table([ROWS[0], [*ROWS[1][:-1], "300"], *ROWS]), "row 2: column 785"),
         (table([*ROWS, ["", *ROWS[0][1:]]]), "row 61: its label is empty"),
         (table([*ROWS, ["#N/A", *ROWS[0][1:]]]), "row 61: its label is #N/A"),
         (table(row[1:] for row in ROWS), "no label column"),
@@ -104,11 +104,11 @@ def test_damaged_csv_gives_images_or_a_message(tmp_path, place, cut, junk):
     text = table(ROWS[:3])
     (tmp_path / "d.csv").write_text(text[:place] + junk + text[place + cut :])
     try:
-        images, labels = read_csv(tmp_path / "d.csv")
+        raw = read_csv(tmp_path / "d.csv")
     except InkpropError as error:
         assert "d.csv" in str(error)
     else:
-        assert images.shape == (len(labels), 28, 28)
+        assert raw.items.shape == (len(raw.labels), 28, 28)
 
 
 def test_idx_folders_plain_and_gzipped(tmp_path):

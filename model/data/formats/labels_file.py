@@ -1,0 +1,148 @@
+"""Data sets as a folder of pictures with `labels.csv`, which gives each picture's text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+from typing import TypeAlias
+
+from inkprop.model import limits
+from inkprop.model.data.formats import csv_file, picture_file
+from inkprop.model.data.formats.picture_index import PictureIndex
+from inkprop.model.data.formats.source import Page, RawSamples, left_out, tidy, visible
+from inkprop.model.errors import InkpropError, error_context
+
+Rows: TypeAlias = list[csv_file.Row]
+
+_TEXT_HEADINGS = csv_file.LABEL_HEADINGS | {"text", "value", "transcription", "truth", "words"}
+_FIRST_ROWS = 200  # looked at to find the separator and the column of file names
+_FIRST_BYTES = 20_000
+_LARGEST = 100 * limits.SAMPLES  # bytes
+_KEPT_AS_TEXT = re.compile(r'="(.*)"|\'(.+)')  # how people stop a spreadsheet from changing 007
+_SHORTENED = re.compile(r"\d([.,]\d+)?E[-+]\d+")  # what a spreadsheet makes of a long number
+
+
+def labels_in(folder: Path) -> Path | None:
+    return next(filter(is_labels_file, visible(folder)), None)
+
+
+def is_labels_file(path: Path) -> bool:
+    """A file of this name may also hold pixels, or list the names of class folders."""
+    if path.name.lower().split(".")[0] != "labels" or path.suffix.lower() not in csv_file.SUFFIXES:
+        return False
+    if any(map(picture_file.is_picture, visible(path.parent))):
+        return True
+    with path.open("rb") as file:
+        start = file.read(_FIRST_BYTES).lower()
+    return any(suffix.encode() in start for suffix in picture_file.suffixes())
+
+
+def read_labels(path: Path) -> RawSamples:
+    pictures = PictureIndex(path.parent)
+    with error_context(path, "not CSV in UTF-8; save it as “CSV UTF-8”", UnicodeError, csv.Error):
+        limits.require(path.stat().st_size, _LARGEST, "bytes")
+        rows, names = _table(path.read_text(encoding="utf-8-sig"), pictures)
+        first = next(
+            index
+            for index, (_, cells) in enumerate(rows)
+            if pictures.find(name := _cell(cells, names)) or pictures.is_file_name(name)
+        )
+        above = rows[first - 1][1] if first else []
+        header = above if _cell(above, names) and len(above) > 1 else []
+        rows = [(number, cells) for number, cells in rows[first:] if cells != header]
+        width = len(header) or _usual_width(rows)
+        column = _text_column(header, rows, names, width)
+        texts: dict[Path, str] = {}
+        missing = []
+        for number, cells in rows:
+            with error_context(f"row {number}", ""):
+                name = _cell(cells, names)
+                if not (picture := pictures.only(name)):
+                    missing.append(f"row {number} ({name or 'no file name'})")
+                    continue
+                text = _text(cells, column, width)
+                if text and texts.setdefault(picture, text) != text:
+                    raise InkpropError(f"{name} is “{text}” here, but “{texts[picture]}” above")
+        if not texts:
+            raise InkpropError("it gives no picture a text")
+    unlabelled = [pictures.name(file) for file in pictures.paths if file not in texts]
+    several = {file for file in texts if len(picture_file.pages_of(file)) > 1}
+    single = sorted(texts.keys() - several)
+    remarks = [
+        *left_out(f"rows of {path.name} whose picture is not in the folder", missing),
+        *left_out(f"pictures with no text in {path.name}", unlabelled),
+        *left_out("files with several pages but one text", sorted(map(pictures.name, several))),
+    ]
+    return RawSamples.of_texts(list(map(Page, single)), [texts[file] for file in single], remarks)
+
+
+def _table(text: str, pictures: PictureIndex) -> tuple[Rows, int]:
+    """The rows and their column of file names, by the separator that finds the most pictures."""
+    found: Counter[tuple[str, int]] = Counter()
+    for separator in ";\t|, ":
+        for _, cells in _rows(text, separator, _FIRST_ROWS):
+            for column, cell in enumerate(cells if len(cells) > 1 else []):
+                # A label such as 12 may equal a name without its ending, so whole names count more.
+                if pictures.find(cell):
+                    found[separator, column] += 2 if pictures.is_file_name(cell) else 1
+    if not found:
+        raise InkpropError(
+            "no row names a picture in this folder and its text, as “page1.png,42” would"
+        )
+    separator, column = max(found, key=lambda key: (found[key], -key[1]))
+    return _rows(text, separator), column
+
+
+def _rows(text: str, separator: str, most: int | None = None) -> Rows:
+    """Without blank rows, or blank cells at the end of a row."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    rows = []
+    for row in islice(reader, most):
+        cells = list(map(tidy, row))
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append((reader.line_num, cells))
+    return rows
+
+
+def _cell(cells: list[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def _usual_width(rows: Rows) -> int:
+    return Counter(max(len(cells), 2) for _, cells in rows).most_common(1)[0][0]
+
+
+def _text_column(header: list[str], rows: Rows, names: int, width: int) -> int:
+    headings = [_cell(header, column).lower() for column in range(width)]
+    others = [c for c in range(width) if c != names and any(_cell(row, c) for _, row in rows)]
+    named = [column for column in others if headings[column] in _TEXT_HEADINGS]
+    unnamed = [column for column in others if headings[column] not in csv_file.ROW_NAME_HEADINGS]
+    for candidates in (named, others, unnamed):
+        if len(candidates) == 1:
+            return candidates[0]
+    if not others:
+        raise InkpropError("it gives no picture a text")
+    raise InkpropError(
+        "several columns could be the text. Add a header that calls one of them “text”, and put "
+        "quotation marks around any text with a comma in it"
+    )
+
+
+def _text(cells: list[str], column: int, width: int) -> str:
+    text = _cell(cells, column)
+    if len(cells) > width:
+        raise InkpropError(
+            f"it has {len(cells)} values, where {width} were expected. If the text has a comma or "
+            f'a space in it, write it as "{",".join(cells[column:])[:40]}"'
+        )
+    if "\n" in text:
+        raise InkpropError("the text has several lines, or a quotation mark is not closed")
+    if _SHORTENED.fullmatch(text):
+        raise InkpropError(f"a spreadsheet has shortened the text to {text}; format it as text")
+    if kept := _KEPT_AS_TEXT.fullmatch(text):
+        return kept[1] or kept[2] or ""
+    return "" if csv_file.MISSING.fullmatch(text) else text
