@@ -17,6 +17,7 @@ COMMANDS = {
     "experiment": "run a classic experiment",
     "export": "write a model as ONNX",
     "models": "list your saved models",
+    "shortcut": "add Inkprop to the desktop's menu of applications",
 }
 
 

@@ -43,7 +43,7 @@ def read_labels(path: Path) -> RawSamples:
     pictures = PictureIndex(path.parent)
     with error_context(path, "not CSV in UTF-8; save it as “CSV UTF-8”", UnicodeError, csv.Error):
         limits.require(path.stat().st_size, _LARGEST, "bytes")
-        rows, names = _table(path.read_text(encoding="utf-8-sig"), pictures)
+        rows, names, separator = _table(path.read_text(encoding="utf-8-sig"), pictures)
         first = next(
             index
             for index, (_, cells) in enumerate(rows)
@@ -62,14 +62,14 @@ def read_labels(path: Path) -> RawSamples:
                 if not (picture := pictures.only(name)):
                     missing.append(f"row {number} ({name or 'no file name'})")
                     continue
-                text = _text(cells, column, width)
+                text = _text(cells, column, width, separator)
                 if text and texts.setdefault(picture, text) != text:
                     raise InkpropError(f"{name} is “{text}” here, but “{texts[picture]}” above")
         if not texts:
             raise InkpropError("it gives no picture a text")
     unlabelled = [pictures.name(file) for file in pictures.paths if file not in texts]
     several = {file for file in texts if len(picture_file.pages_of(file)) > 1}
-    single = sorted(texts.keys() - several)
+    single = sorted(texts.keys() - several)  # the order of the rows changes nothing
     remarks = [
         *left_out(f"rows of {path.name} whose picture is not in the folder", missing),
         *left_out(f"pictures with no text in {path.name}", unlabelled),
@@ -78,8 +78,8 @@ def read_labels(path: Path) -> RawSamples:
     return RawSamples.of_texts(list(map(Page, single)), [texts[file] for file in single], remarks)
 
 
-def _table(text: str, pictures: PictureIndex) -> tuple[Rows, int]:
-    """The rows and their column of file names, by the separator that finds the most pictures."""
+def _table(text: str, pictures: PictureIndex) -> tuple[Rows, int, str]:
+    """The rows, their column of file names, and the separator: whichever finds most pictures."""
     found: Counter[tuple[str, int]] = Counter()
     for separator in ";\t|, ":
         for _, cells in _rows(text, separator, _FIRST_ROWS):
@@ -92,7 +92,7 @@ def _table(text: str, pictures: PictureIndex) -> tuple[Rows, int]:
             "no row names a picture in this folder and its text, as “page1.png,42” would"
         )
     separator, column = max(found, key=lambda key: (found[key], -key[1]))
-    return _rows(text, separator), column
+    return _rows(text, separator), column, separator
 
 
 def _rows(text: str, separator: str, most: int | None = None) -> Rows:
@@ -132,13 +132,14 @@ def _text_column(header: list[str], rows: Rows, names: int, width: int) -> int:
     )
 
 
-def _text(cells: list[str], column: int, width: int) -> str:
+def _text(cells: list[str], column: int, width: int, separator: str) -> str:
     text = _cell(cells, column)
-    if len(cells) > width:
-        raise InkpropError(
-            f"it has {len(cells)} values, where {width} were expected. If the text has a comma or "
-            f'a space in it, write it as "{",".join(cells[column:])[:40]}"'
-        )
+    if extra := cells[width:]:
+        # A number typed without quotation marks, such as 10,200, runs over into further cells.
+        numeric = all(cell[:1].isdigit() for cell in extra)
+        if column != width - 1 or not (separator == " " or (separator == "," and numeric)):
+            raise InkpropError(f"it has {len(cells)} values, where {width} were expected")
+        text = separator.join(cells[column:])
     if "\n" in text:
         raise InkpropError("the text has several lines, or a quotation mark is not closed")
     if _SHORTENED.fullmatch(text):
