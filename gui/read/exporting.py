@@ -1,0 +1,51 @@
+"""Copy and Save."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtWidgets import QApplication, QWidget
+
+from inkprop.gui.read.page_list import PageList
+from inkprop.gui.state.workspace import Workspace
+from inkprop.gui.widgets import dialogs
+from inkprop.model.data.formats.source import left_out
+from inkprop.model.library.page import Page
+from inkprop.model.reading.sheets import clipboard
+from inkprop.model.reading.sheets.saving import save_sheets
+from inkprop.model.reading.sheets.sheet import Cell
+
+
+def copy(workspace: Workspace, rows: Sequence[Sequence[Cell]]) -> None:
+    point, content = QLocale.system().decimalPoint(), QMimeData()
+    content.setText(clipboard.as_text(rows, point))
+    content.setHtml(clipboard.as_html(rows, point))
+    QApplication.clipboard().setMimeData(content)
+    unsure = sum(cell.unsure for row in rows for cell in row)
+    workspace.notice.emit(f"Rows copied: {len(rows):,}.{_still_unsure(unsure)}")
+
+
+def ask_to_save(workspace: Workspace, pages: PageList, parent: QWidget) -> None:
+    sources = {Path(page.source.name) for page in pages.pages.values()}
+    name = next(iter(sources)).stem if len(sources) == 1 else "numbers"
+    dialogs.save_file(
+        parent, "Save all pages", f"{name}.xlsx", partial(save, workspace, pages), ["csv"]
+    )
+
+
+def save(workspace: Workspace, pages: PageList, path: Path) -> None:
+    listed = [pages.pages[key] for key in pages.keys]
+    read = [page for page in listed if page.is_read]
+
+    def saved(_: None) -> None:
+        if missing := [page.title for page in listed if not page.is_read]:
+            workspace.problem.emit(*left_out("pages that have not been read", missing))
+        unsure = sum(page.unsure_count() for page in read)
+        workspace.notice.emit(f"Pages saved in {path}: {len(read):,}.{_still_unsure(unsure)}")
+
+    workspace.files.submit(None, lambda: save_sheets(map(Page.sheet, read), path), saved)
+
+
+def _still_unsure(count: int) -> str:
+    return f" Cells that are still unsure: {count:,}." if count else ""

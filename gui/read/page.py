@@ -1,0 +1,130 @@
+"""The Read page: from pictures of tables to a spreadsheet, with the unsure cells checked by eye."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from inkprop.gui.read.commands import Commands
+from inkprop.gui.read.opening import Opener
+from inkprop.gui.read.page_list import PageList
+from inkprop.gui.read.panels import PROGRESS_STEPS, Columns, invitation
+from inkprop.gui.read.reading_queue import ReadingQueue
+from inkprop.gui.read.viewer import Viewer
+from inkprop.gui.state.workspace import Workspace
+from inkprop.gui.widgets.building import column
+from inkprop.gui.widgets.teach_button import TeachButton
+from inkprop.model.ink.box import Box
+
+_SKIP_WORDS = "read_skips_words"
+
+
+class ReadPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._line_before_teaching: str | None = None
+        self.pages = pages = PageList(workspace, self)
+        self.viewer = viewer = Viewer(workspace, pages)
+        self.queue = queue = ReadingQueue(workspace, pages, self._is_typing_on)
+        self.opener = opener = Opener(workspace, pages, self)
+        self.open_paths, self.open_image = opener.open_paths, opener.open_image
+        self.ask_for_files, self.ask_for_folder = opener.ask_for_files, opener.ask_for_folder
+        self.commands = Commands(self, workspace, pages, viewer, queue, opener)
+        self.teach = TeachButton(workspace.teacher)
+        self.columns = Columns(viewer, self.commands, opener, self.teach)
+        self._invitation, self._stack = invitation(opener), QStackedWidget()
+        self._stack.addWidget(self._invitation)
+        self._stack.addWidget(self.columns)
+        self.setLayout(column(self._stack, margin=12))
+        self.setFocusProxy(self._invitation)
+        for signal in (pages.listed, pages.updated, viewer.changed, queue.changed, opener.changed):
+            signal.connect(self._update)
+        queue.advanced.connect(self._show_progress)
+        viewer.list.chosen.connect(queue.prefer)
+        viewer.picture.region_dragged.connect(self._read_region)
+        self.columns.skip_words.toggled.connect(self._skip_words)
+        self.columns.skip_words.setChecked(bool(workspace.recall(_SKIP_WORDS)))
+        workspace.teacher.changed.connect(self._follow_teaching)
+        self._update()
+
+    def shut_down(self) -> None:
+        self.viewer.close()
+        self.pages.close()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.pages.load()
+        if not event.spontaneous():
+            self.setFocus()
+
+    def _is_typing_on(self, key: str) -> bool:
+        return key == self.viewer.key and bool(self.viewer.sheet.editor())
+
+    def _read_region(self, region: Box) -> None:
+        self.columns.region.setChecked(False)
+        self.commands.read_region(region)
+        self.setFocus()
+
+    def _skip_words(self, skip: bool) -> None:
+        self._workspace.remember(_SKIP_WORDS, "yes" if skip else "")
+        self.viewer.with_words = not skip
+        self.pages.updated.emit()
+
+    def _follow_teaching(self) -> None:
+        """After a Teach that was begun on this page, the taught network reads the pages again."""
+        line = self._workspace.models.line
+        key = line.key if line else ""
+        if self._line_before_teaching not in (None, key):
+            self._line_before_teaching = None
+            self.commands.read_again()
+        elif self._workspace.teacher.busy and self.isVisible():
+            self._line_before_teaching = key
+
+    def _update(self) -> None:
+        pages, columns, waiting = self.pages.pages.values(), self.columns, self.queue.waiting
+        unsure = sum(map(self.viewer.unsure_on, pages))
+        unread = sum(not page.is_read for page in pages)
+        busy = bool(waiting) or self.opener.busy
+        self.commands.enable(unsure, unread)
+        if unsure:
+            columns.unsure.setText(f"{unsure:,} unsure {'cell' if unsure == 1 else 'cells'}")
+        else:
+            columns.unsure.setText(
+                "No unsure cells" + " so far" * busy if len(pages) > unread else ""
+            )
+        if waiting:
+            columns.status.setText(f"{self.queue.done + 1:,} of {self.queue.done + len(waiting):,}")
+        else:
+            columns.status.setText("Opening…" if busy else _counted(len(pages), unread))
+        columns.progress.setVisible(busy)
+        columns.cancel.setVisible(busy)
+        columns.rest.setVisible(self.commands.rest.isEnabled())
+        columns.region.setEnabled(self.commands.left.isEnabled())
+        self._show_progress(0.0)
+        self._show_state()
+        shown = columns if pages or busy else self._invitation
+        if shown is not self._stack.currentWidget():
+            self._stack.setCurrentWidget(shown)
+            self.setFocusProxy(self.viewer.sheet if shown is columns else shown)
+            if self.isVisible():
+                self.setFocus()
+
+    def _show_state(self) -> None:
+        """What the sheet says while it has no cells."""
+        page, sheet = self.viewer.page, self.viewer.sheet
+        if not page or page.is_read:
+            sheet.show_hint("")
+        elif page.key in self.queue.waiting:
+            sheet.show_hint("Reading…")
+        else:
+            sheet.show_hint(page.reading.problem or "This page has not been read yet.")
+
+    def _show_progress(self, fraction: float) -> None:
+        done, bar = self.queue.done, self.columns.progress
+        bar.setValue(
+            round(PROGRESS_STEPS * (done + fraction) / max(done + len(self.queue.waiting), 1))
+        )
+
+
+def _counted(pages: int, unread: int) -> str:
+    return f"{pages:,} {'page' if pages == 1 else 'pages'}" + f", {unread:,} not read" * bool(
+        unread
+    )

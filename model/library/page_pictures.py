@@ -1,0 +1,81 @@
+"""The pictures behind the listed pages, and the samples that are cut from them."""
+
+import hashlib
+import math
+import time
+import uuid
+import zlib
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from inkprop.model.arrays import Pixels
+from inkprop.model.data.formats.picture_file import open_picture, page_count
+from inkprop.model.errors import InkpropError, error_context
+from inkprop.model.formats import UNKNOWN
+from inkprop.model.ink.box import Box
+from inkprop.model.library import cells
+from inkprop.model.library.page import Page, Place, Reading, Source
+
+_MARGIN = 0.15  # of a sample's height, on each side
+
+
+def pages_in(path: Path, name: str = "") -> list[Page]:
+    """A file that cannot be opened gives one page, which says why."""
+    path, stem = path.absolute(), f"{time.time_ns()}-{uuid.uuid4().hex[:6]}"
+    name = name or str(path)
+    try:
+        count, checksum = page_count(path), _checksum(path)
+    except InkpropError as error:
+        return [Page(stem, Source(path, name, ""), Reading(problem=str(error)))]
+    sources = (Source(path, name, checksum, number, count) for number in range(1, count + 1))
+    return [Page(f"{stem}-{source.number:06}", source) for source in sources]
+
+
+def picture(source: Source) -> Pixels:
+    """As it is in the file, before any turn."""
+    grey = open_picture(source.path, source.number).grey
+    if _checksum(source.path) != source.checksum:
+        raise InkpropError(f"{source.path} has changed since it was opened. Open it again.")
+    return grey
+
+
+latest_picture = lru_cache(maxsize=2)(picture)
+"""For the page in view and the one before it, from which samples are still being cut."""
+
+
+def pixel_box(box: Box, grey: Pixels, margin: float = 0.0) -> tuple[int, int, int, int]:
+    """The pixels that a box of fractions covers, and a margin in units of its height."""
+    height, width = grey.shape
+    extra = margin * box.height * height
+    left = min(max(math.floor(box.left * width - extra), 0), width - 1)
+    top = min(max(math.floor(box.top * height - extra), 0), height - 1)
+    right = max(min(math.ceil(box.right * width + extra), width), left + 1)
+    bottom = max(min(math.ceil(box.bottom * height + extra), height), top + 1)
+    return left, top, right, bottom
+
+
+def keep_samples(page: Page, checks: Mapping[Place, str | None]) -> None:
+    """Keep a sample for each check, and delete the sample of a check that was taken back."""
+    for place, text in checks.items():
+        name = f"{page.key}-{zlib.crc32(repr(place).encode()):08x}"
+        cells.delete(name)
+        # A `?` that was left may be a number that the user could not read either.
+        if text is not None and UNKNOWN not in text:
+            grey = np.rot90(latest_picture(page.source), place.turns)
+            left, top, right, bottom = pixel_box(place.box, grey, _MARGIN)
+            cells.keep(name, grey[top:bottom, left:right], text)
+
+
+def _checksum(path: Path) -> str:
+    with error_context(path, "unreadable"):
+        status = path.stat()
+        return _checksum_of_version(path, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def _checksum_of_version(path: Path, size: int, modified: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

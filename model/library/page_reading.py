@@ -1,0 +1,75 @@
+"""Reads a listed page, or reads it again without disturbing what the user has checked."""
+
+from collections.abc import Callable, Iterable
+from itertools import count
+
+import numpy as np
+
+from inkprop.model.data.formats.picture_file import Picture
+from inkprop.model.ink.box import Box
+from inkprop.model.library.page import WHOLE, Page, Reading, pack
+from inkprop.model.library.page_pictures import picture, pixel_box
+from inkprop.model.reading.reader import Reader
+from inkprop.model.reading.sheets.matching import matches
+from inkprop.model.reading.sheets.sheet import Cell, Row, sheet_of
+
+_DECIMALS = 6  # of a box's fractions
+
+
+def read(
+    page: Page, reader: Reader, report: Callable[[float], object], keep_layout: bool
+) -> Reading:
+    """With `keep_layout`, the rows and columns stay as they are, and only their texts are new."""
+    turns, rows = _fresh_rows(page, reader, report)
+    fresh = _cells(rows)
+    if keep_layout:
+        rows = page.rows_as_read()
+        cells = _cells(rows)
+        for old, new in matches(_boxes(cells), _boxes(fresh)).items():
+            cells[old] = fresh[new]._replace(box=cells[old].box)
+    else:
+        cells = fresh
+        checked = [place.box for place in page.checks if place.turns == turns]
+        for old, new in matches(checked, _boxes(fresh)).items():
+            cells[new] = fresh[new]._replace(box=checked[old])
+    return Reading(turns, page.reading.region, pack(_filled(rows, cells)))
+
+
+def _fresh_rows(
+    page: Page, reader: Reader, report: Callable[[float], object]
+) -> tuple[int, tuple[Row, ...]]:
+    grey, turns, region = picture(page.source), page.reading.turns, page.reading.region or WHOLE
+    report(0)
+    turned = np.rot90(grey, turns or 0)
+    left, top, right, bottom = pixel_box(region, turned)
+    part = Picture(np.ascontiguousarray(turned[top:bottom, left:right]))
+    answer = reader.read_picture(part, report, None if turns is None else 0)
+    turns = answer.turns if turns is None else turns
+    height, width = np.rot90(grey, turns).shape
+    taken: set[Box] = set()
+
+    def in_fractions(cell: Cell) -> Cell:
+        box = cell.box
+        edges = np.add(box, (left, top) * 2) / ((width, height) * 2) if box else np.array(region)
+        # A check is found by its cell's box, so no two cells may have the same one.
+        shifted = (edges + step * 10**-_DECIMALS for step in count())
+        boxes = (Box(*each.round(_DECIMALS).tolist()) for each in shifted)
+        taken.add(box := next(each for each in boxes if each not in taken))
+        return cell._replace(box=box)
+
+    rows = sheet_of(answer).rows
+    return turns, _filled(rows, map(in_fractions, _cells(rows)))
+
+
+def _cells(rows: Iterable[Row]) -> list[Cell]:
+    return [cell for row in rows for cell in row.cells]
+
+
+def _boxes(cells: list[Cell]) -> list[Box]:
+    return [cell.box or WHOLE for cell in cells]
+
+
+def _filled(rows: Iterable[Row], cells: Iterable[Cell]) -> tuple[Row, ...]:
+    """Rows of the same lengths, with these cells."""
+    following = iter(cells)
+    return tuple(Row(tuple(next(following) for _ in row.cells), row.table) for row in rows)

@@ -1,0 +1,1 @@
+"""What was read, as rows of cells for a spreadsheet."""
