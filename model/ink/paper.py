@@ -1,12 +1,11 @@
 """Tells ink from paper, whatever their shades and the light."""
 
-from typing import Any
-
 import numpy as np
 from PIL import Image
 from scipy import ndimage
 
 from inkprop.model.arrays import Floats, Mask, Pixels
+from inkprop.model.ink.filters import closed, eroded
 from inkprop.model.ink.rulings import without_rulings
 
 _FAINTEST = 0.045  # ink that darkens the paper by less is taken for texture
@@ -46,16 +45,16 @@ def _on_snippet(grey: Pixels) -> Floats:
 
 
 def _on_page(grey: Pixels) -> Floats:
-    if _is_light_on_dark(grey):
+    if is_light_on_dark(grey):
         grey = 255 - grey
     width = _pen_width(grey)
     shade = ndimage.gaussian_filter(grey, min(max(width / 10, 0.6), 2), output=np.float32) + 1
     # Closing wipes out whatever is dark and narrow, and keeps the edges of shadows and desks.
-    background = _closed(shade, 3 * width + 4)
+    background = closed(shade, 3 * width + 4)
     lit = np.percentile(background[::4, ::4], 80)
     ink = (background - shade) / np.maximum(background, 0.5 * lit)
     quiet, usual = np.percentile(ink[::3, ::3], [12, 50])  # the paper's own grain
-    ink[_off_paper(ink, background / lit, width)] = 0
+    ink[off_paper(ink, background / lit, width)] = 0
     floor = max(_FAINTEST, 5.5 * float(usual - quiet))
     ink = without_rulings((ink - np.float32(usual)).clip(0), width)
     if np.count_nonzero(ink > floor) < 8:
@@ -71,10 +70,10 @@ def _on_page(grey: Pixels) -> Floats:
     return found / level
 
 
-def _off_paper(ink: Floats, light: Floats, width: int) -> Mask:
+def off_paper(ink: Floats, light: Floats, width: int) -> Mask:
     """Where the background is very dark, or is darkish and grainy all over, as a desk is."""
     block = max(16, 5 * width)
-    dark = ndimage.minimum_filter(light, 2 * width + 3) < 0.33
+    dark = eroded(light, 2 * width + 3, 2 * width + 3) < 0.33
     rows, columns = (max(1, side // block) for side in ink.shape)
     samples = np.asarray(
         Image.fromarray(ink).resize((columns * 8, rows * 8), Image.Resampling.NEAREST)
@@ -102,7 +101,7 @@ def _only(ink: Floats, weak: Mask, strong: Mask, least: float) -> Floats:
     return found
 
 
-def _is_light_on_dark(grey: Pixels) -> bool:
+def is_light_on_dark(grey: Pixels) -> bool:
     """Ink is the rare extreme: it lies further from its surroundings than the paper does."""
     picture = Image.fromarray(grey)
     factor = max(1, int(np.sqrt(grey.size) / 500))
@@ -112,8 +111,8 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     shade = np.asarray(small, np.float32)
     # Only what is narrow counts, so that a dark desk or a bright window has no say.
     window = min(shade.shape) // 3 + 3
-    darker = np.minimum(np.asarray(usual) - shade, _closed(shade, window) - shade).clip(0)
-    lighter = np.minimum(shade - np.asarray(usual), _closed(-shade, window) + shade).clip(0)
+    darker = np.minimum(np.asarray(usual) - shade, closed(shade, window) - shade).clip(0)
+    lighter = np.minimum(shade - np.asarray(usual), closed(-shade, window) + shade).clip(0)
     sharp = np.square(ndimage.morphological_gradient(shade, (3, 3)))
     return bool(np.vdot(lighter**2, sharp) > np.vdot(darker**2, sharp))
 
@@ -127,11 +126,6 @@ def _pen_width(grey: Pixels) -> int:
     sharpness = np.abs(ndimage.gaussian_laplace(small, 1.0, output=np.float32))
     edges = sharpness >= 0.45 * np.percentile(sharpness, 99.95)
     windows = [w for w in (3, 5, 9, 15, 25, 41, 67, 109) if w <= max(3, min(small.shape) / 3)]
-    depths = np.array([_closed(small, w)[edges] - darkest[edges] for w in windows], float)
+    depths = np.array([closed(small, w)[edges] - darkest[edges] for w in windows], float)
     wiped = np.square(np.minimum(depths, 2.0 * contrast[edges])).mean(axis=1)
     return windows[int(np.argmax(wiped >= 0.6 * wiped.max()))] * factor
-
-
-def _closed(shade: Any, window: int) -> Floats:
-    closed: Floats = ndimage.grey_closing(shade, size=(window | 1, window | 1))
-    return closed

@@ -1,0 +1,61 @@
+"""Cuts a piece of writing out of a page, level and by itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkprop.model.arrays import Integers, Pixels
+from inkprop.model.ink.box import Box
+from inkprop.model.ink.filters import dilated
+from inkprop.model.reading.page.pieces import Piece
+from inkprop.model.reading.page.writing import Writing
+
+_MARGIN = 0.25  # symbol heights of paper around the ink
+_FEWEST = 5  # symbols that show a line's course
+_PAPER = 255
+
+
+@dataclass(frozen=True, eq=False)
+class Crop:
+    grey: Pixels
+    left: int
+    tops: Integers  # the sheet's row at the top of each column
+
+    def in_sheet(self, box: Box) -> Box:
+        top = int(self.tops[int(np.clip(box.x, 0, len(self.tops) - 1))])
+        return Box(box.left + self.left, box.top + top, box.right + self.left, box.bottom + top)
+
+
+def cut(writing: Writing, piece: Piece) -> Crop:
+    boxes = writing.marks.boxes[piece.marks]
+    margin = max(2, round(_MARGIN * piece.size))
+    columns = np.arange(boxes[:, 0].min() - margin, boxes[:, 2].max() + margin)
+    course = _course(writing, piece, columns)
+    drops = course[(boxes[:, 0] + boxes[:, 2]) // 2 - columns[0]]
+    top, bottom = (boxes[:, 1] - drops).min(), (boxes[:, 3] - drops).max()
+    # A dash by itself keeps the height of a symbol, or it would be enlarged to a blot.
+    spare = margin + max(0, round(0.8 * piece.size - (bottom - top)) // 2)
+    rows = np.arange(top - spare, bottom + spare)[:, None] + course
+    height, width = writing.ink.shape
+    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+    index = rows.clip(0, height - 1), columns.clip(0, width - 1)
+    labels = writing.marks.labels[index] * inside
+    own = np.isin(labels, piece.marks + 1, kind="table")
+    # Pale ink close to the writing stays, since it may be a weak part of a stroke.
+    others = dilated((labels > 0) & ~own, 5, 5) & ~dilated(own, 3, 3)
+    ink = writing.ink[index] * (inside & ~others)
+    return Crop(_PAPER - ink, int(columns[0]), rows[0])
+
+
+def _course(writing: Writing, piece: Piece, columns: Integers) -> Integers:
+    """By how many rows a line that slopes or bends has dropped in each column."""
+    marks = writing.marks
+    tall = piece.marks[marks.heights[piece.marks] > 0.6 * piece.size]
+    length = len(columns) / piece.size
+    if len(tall) < _FEWEST or length < 6:
+        return np.zeros(len(columns), np.intp)
+    x = marks.x[tall]
+    degree = min(4, 1 + int(length / 25), len(np.unique(x)) // _FEWEST)
+    drops = np.polynomial.Polynomial.fit(x, marks.y[tall], degree)(columns.clip(x.min(), x.max()))
+    steady = np.ptp(drops) < 0.25 * piece.size
+    return np.rint((drops - drops.min()) * (not steady)).astype(np.intp)

@@ -1,0 +1,57 @@
+"""Takes rulings out of the ink, and keeps the strokes that cross them."""
+
+import numpy as np
+
+from inkprop.model.arrays import Mask, Pixels
+from inkprop.model.ink.filters import dilated
+from inkprop.model.reading.page.meshes import Mesh
+from inkprop.model.reading.page.tracing import Ruling, band
+
+
+def without_rulings(ink: Pixels, rulings: Mesh, size: float) -> tuple[Pixels, Pixels]:
+    """The ink that is left, and how dark a ruling was where one has been taken out."""
+    left, erased = ink.copy(), np.zeros_like(ink)
+    for ruling in rulings.level:
+        _erase(left, erased, ruling, size)
+    for ruling in rulings.upright:
+        _erase(left.T, erased.T, ruling, size)
+    return left, erased
+
+
+def _erase(ink: Pixels, erased: Pixels, ruling: Ruling, size: float) -> None:
+    spare = round(size / 4 + ruling.thickness)  # tracing stops a little short of the ends
+    columns = np.arange(max(0, ruling.start - spare), min(ink.shape[1], ruling.stop + spare))
+    reach = round(ruling.thickness) + 3
+    index = band(ink, columns[0], ruling.at(columns), reach)
+    pixels = ink[index]
+    usual = _usual(pixels, max(12, round(2 * size)))
+    rest = (pixels - np.float32(1.15) * usual).clip(0)
+    # Ink that is far darker than the ruling is writing, and keeps all its darkness.
+    rest = np.minimum(pixels, 2.5 * rest * (rest > 0.25 * usual)).astype(np.uint8)
+    core: Mask = usual > 0.3 * ruling.darkness
+    half = min(reach, int(ruling.thickness / 2 + 2.5))
+    ink[index] = np.maximum(rest, np.minimum(pixels, _crossing(rest, reach, half)))
+    erased[index] = np.maximum(erased[index], dilated(core, 3, 1) * np.uint8(ruling.darkness))
+
+
+def _usual(pixels: Pixels, length: int) -> Pixels:
+    """The ruling by itself: the median of each stretch of it, made a little wider."""
+    count = max(1, pixels.shape[1] // length)
+    length = pixels.shape[1] // count
+    stretches = pixels[:, : count * length].reshape(len(pixels), count, length)
+    medians = dilated(np.sort(stretches, kind="stable")[..., length // 2], 3, 3)
+    return medians[:, (np.arange(pixels.shape[1]) // length).clip(max=count - 1)]
+
+
+def _crossing(rest: Pixels, middle: int, half: int) -> Pixels:
+    """The strokes that come up to a ruling on one side and go on at the other, at any slant."""
+    above, below = np.pad(rest[[middle - half, middle + half]], ((0, 0), (2 * half, 2 * half)))
+    mended = np.zeros_like(rest)
+    width = rest.shape[1]
+    down = np.arange(2 * half + 1)[:, None]
+    places = np.arange(width) + 2 * half
+    for shift in np.unique(np.rint(np.linspace(-1.5, 1.5, 7) * half).astype(int)):
+        both = np.minimum(above, np.roll(below, -shift))
+        part = mended[middle - half : middle + half + 1]
+        np.maximum(part, both[places - shift * down // (2 * half)], out=part)
+    return mended

@@ -1,0 +1,75 @@
+"""A ruled table's geometry: its lines, their crossings, and which walls are drawn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from inkprop.model.arrays import Floats, Integers, Mask, Pixels
+from inkprop.model.ink.box import Box
+from inkprop.model.reading.page.lattice import Border
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    ink: Pixels
+    level: list[Border]  # from top to bottom
+    upright: list[Border]  # from left to right
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.level) - 1, len(self.upright) - 1
+
+    @cached_property
+    def transposed(self) -> "Grid":
+        """With rows and columns swapped, so that a rule needs to be written for rows only."""
+        return Grid(self.ink.T, self.upright, self.level)
+
+    def with_level(self, level: list[Border]) -> "Grid":
+        return Grid(self.ink, level, self.upright)
+
+    @cached_property
+    def corners(self) -> tuple[Floats, Floats]:
+        """The x and y of every crossing, each (rows + 1, columns + 1)."""
+        level, upright = (np.array([b.rows for b in each]) for each in (self.level, self.upright))
+        height, width = self.ink.shape
+        row, column = np.indices((len(level), len(upright)))
+        y = level[row, width // 2]
+        for _ in range(4):
+            x = upright[column, y.astype(np.intp).clip(0, height - 1)]
+            y = level[row, x.astype(np.intp).clip(0, width - 1)]
+        return x, y
+
+    @cached_property
+    def heights(self) -> Floats:
+        heights: Floats = np.diff(self.corners[1], axis=0).mean(axis=1)
+        return heights
+
+    @cached_property
+    def walls(self) -> Mask:
+        """(rows + 1, columns): whether a level line is there above each cell."""
+        ends = self.corners[0].astype(np.intp).clip(0, self.ink.shape[1])
+        walls = np.ones((len(self.level), self.shape[1]), bool)
+        for index, border in enumerate(self.level):
+            if border.rulings:
+                so_far = np.r_[0, np.cumsum(border.inked(self.ink))]
+                margin = np.diff(ends[index]) // 6  # the crossing lines are no evidence
+                left, right = ends[index, :-1] + margin, ends[index, 1:] - margin
+                walls[index] = so_far[right] - so_far[left] >= 0.6 * (right - left)
+        return walls
+
+    def rows_at(self, x: Floats, y: Floats) -> Integers:
+        """The row of each point: -1 above the table, and the number of rows below it."""
+        columns = x.astype(np.intp).clip(0, self.ink.shape[1] - 1)
+        rows: Integers = np.sum([border.rows[columns] < y for border in self.level], axis=0) - 1
+        return rows
+
+    def locate(self, x: Floats, y: Floats) -> tuple[Integers, Integers, Mask]:
+        """The row and column of each point, and whether it is in the table at all."""
+        row, column = self.rows_at(x, y), self.transposed.rows_at(y, x)
+        rows, columns = self.shape
+        return row, column, (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
+
+    def box(self, row: int, column: int, rows: int = 1, columns: int = 1) -> Box:
+        x, y = (each[row : row + rows + 1, column : column + columns + 1] for each in self.corners)
+        return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))

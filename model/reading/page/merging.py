@@ -1,0 +1,46 @@
+"""Merged cells: neighbours with no wall between them."""
+
+import numpy as np
+from scipy import ndimage
+
+from inkprop.model.arrays import Integers
+from inkprop.model.reading.page.grid import Grid
+from inkprop.model.reading.page.lines import phrases
+from inkprop.model.reading.page.pieces import Piece
+from inkprop.model.reading.page.writing import Writing
+
+_TOGETHER = 1.2  # symbol heights; parts of one text have narrower gaps
+
+
+def merge_cells(grid: Grid, writing: Writing, cells: list[list[Piece]]) -> set[Piece]:
+    """Move the writing of each merged cell to its first place, and return those places."""
+    rows, columns = grid.shape
+    # A plan of the table, with a pixel for each cell and one for each wall that is missing.
+    plan = np.zeros((2 * rows - 1, 2 * columns - 1), bool)
+    plan[::2, ::2] = True
+    plan[1::2, ::2] = ~grid.walls[1:-1]
+    plan[::2, 1::2] = ~grid.transposed.walls[1:-1].T
+    labels = ndimage.label(plan)[0][::2, ::2]
+    merged = set()
+    for label, (down, across) in enumerate(ndimage.find_objects(labels), 1):
+        if labels[down, across].size == 1 or (labels[down, across] != label).any():
+            continue
+        places = [cell for row in cells[down] for cell in row[across]]
+        members = np.concatenate([cell.marks for cell in places])
+        # A wall may only be too pale to see. Then each side has writing of its own.
+        if _is_one_text(writing, members, places[0].size):
+            for cell in places:
+                cell.marks = members[:0]
+            first, shape = places[0], labels[down, across].shape
+            first.marks, first.box = members, grid.box(down.start, across.start, *shape)
+            merged.add(first)
+    return merged
+
+
+def _is_one_text(writing: Writing, members: Integers, size: float) -> bool:
+    large = members[writing.are_large(members, size)]
+    if not len(large):
+        return True
+    large = large[np.argsort(writing.marks.boxes[large, 0])]
+    level = np.ptp(writing.marks.y[large]) < size
+    return bool(level) and len(phrases(writing, large, _TOGETHER * size)) == 1

@@ -1,0 +1,110 @@
+"""Reads a whole picture: which way is up, its tables and lines, and then what they say."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from inkprop.model import cores
+from inkprop.model.arrays import Pixels
+from inkprop.model.ink.box import Box, around
+from inkprop.model.reading.answer import Answer, Line, Number, Table
+from inkprop.model.reading.page import orientation
+from inkprop.model.reading.page.crops import Crop, cut
+from inkprop.model.reading.page.layout import Layout, find_layout
+from inkprop.model.reading.page.orientation import ReadCrops, legibility, lines_run_level, sample
+from inkprop.model.reading.page.pieces import Block, Piece
+from inkprop.model.reading.page.sheet import Sheet, find_sheet
+from inkprop.model.reading.page.slope import find_slope
+
+_BATCH = 200  # pieces, between two reports
+_DOUBTFUL = 0.5  # the most confidence that a piece has where the structure is in doubt
+_LEVEL = 0.06  # radians; a smaller slope is followed, without rotating the picture
+_CLEAR = 0.4  # `lines_run_level` beyond this settles whether a page is sideways
+
+
+def read_page(
+    grey: Pixels,
+    read_crops: ReadCrops,
+    report: Callable[[float], None] | None = None,
+    turns: int | None = None,
+) -> Answer:
+    """`turns` are quarter turns anticlockwise that make it upright; by default they are found."""
+    report = report or (lambda _: None)
+    report(0.0)
+    sheet = find_sheet(grey)
+    if sheet is None:
+        return Answer(turns=(turns or 0) % 4)
+    report(0.1)
+    if abs(slope := find_slope(sheet)) > _LEVEL:
+        sheet = sheet.levelled(slope)
+
+    def layout_of(turns: int) -> Layout:
+        return find_layout(sheet.turned(turns), lambda: report(0.2))
+
+    if turns is None:
+        turns, layout = _upright(layout_of, read_crops)
+    else:
+        layout = layout_of(turns)
+    pieces = [piece for block in layout.blocks for piece in block.written]
+    lines: dict[Piece, Line] = {}
+    for part in cores.chunks(len(pieces), _BATCH):
+        report(0.4 + 0.6 * part.start / len(pieces))
+        crops = [cut(layout.writing, piece) for piece in pieces[part]]
+        read = read_crops([crop.grey for crop in crops])
+        for piece, crop, line in zip(pieces[part], crops, read, strict=True):
+            lines[piece] = _placed(line, piece, crop, layout.writing.sheet)
+    blocks = (_block(block, lines, layout.writing.sheet) for block in layout.blocks)
+    report(1.0)
+    return Answer(tuple(block for block in blocks if block), turns=turns % 4)
+
+
+def _upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[int, Layout]:
+    layouts = {0: layout_of(0)}
+    crops = sample(layouts[0])
+    level = lines_run_level(layouts[0])
+    scores = {0: legibility(read_crops(crops))}
+    if scores[0] >= orientation.PLAIN and level > -_CLEAR:
+        return 0, layouts[0]
+    scores[2] = legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
+    if level < _CLEAR:
+        layouts[1] = layout_of(1)
+        crops = sample(layouts[1])
+        scores[1] = legibility(read_crops(crops)) - min(level, 0)
+        scores[3] = legibility(read_crops([np.rot90(crop, 2) for crop in crops])) - min(level, 0)
+    scores[0] += orientation.MARGIN
+    best = max(scores, key=lambda turns: scores[turns])
+    return best, layouts.get(best) or layout_of(best)
+
+
+def _placed(line: Line, piece: Piece, crop: Crop, sheet: Sheet) -> Line:
+    """With its boxes in the picture's pixels, and no more confidence than its place has."""
+    most = _DOUBTFUL if piece.doubtful else 1.0
+
+    def moved(box: Box) -> Box:
+        return sheet.in_picture(crop.in_sheet(box))
+
+    numbers = []
+    for number in line.numbers:
+        symbols = tuple(replace(symbol, box=moved(symbol.box)) for symbol in number.symbols)
+        numbers.append(
+            Number(symbols, min(number.confidence, most), around(s.box for s in symbols))
+        )
+    return Line(tuple(numbers), min(line.confidence, most))
+
+
+def _block(block: Block, lines: dict[Piece, Line], sheet: Sheet) -> Line | Table | None:
+    if block.is_table:
+        rows = tuple(
+            tuple(
+                lines.get(cell, Line((), _DOUBTFUL if cell.doubtful else 1.0)).as_cell(
+                    sheet.in_picture(cell.box)
+                )
+                for cell in row
+            )
+            for row in block.rows
+        )
+        return Table(rows, sheet.in_picture(block.box))
+    parts = [lines[piece] for piece in block.written]
+    numbers = tuple(number for part in parts for number in part.numbers)
+    return Line(numbers, float(np.prod([part.confidence for part in parts]))) if numbers else None

@@ -1,0 +1,199 @@
+"""Follows rulings across a sheet, though they bend, fade, or pass under writing.
+
+Everything here speaks of level rulings. Upright ones are found in the transposed sheet.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from inkprop.model.arrays import Floats, Integers, Pixels
+from inkprop.model.ink.filters import dilated, eroded
+from inkprop.model.reading.page.grain import local_level
+
+_STEEPEST = 0.3  # slope
+_SHORTEST = 0.9  # symbol sizes: the wall of a box that a digit fills
+_LONGEST_GAP = 1.3  # symbol sizes for which a ruling may be hidden
+_FAINTEST = 2.0  # of 255: the least that a ridge rises on clean paper
+_GRAIN = 3.5  # and on rough paper, in multiples of the usual rise
+_FADING = 0.25  # a ridge that is paler than this share of a ruling doesn't continue it
+_PALEST = 0.55  # of the darkness that writing must have
+_WHOLE = 0.95  # a line that is inked for this share of its length has no breaks
+_UNBROKEN = 0.8  # the share of a ruling's length that must be inked
+_CLEAR = 0.5  # and the share that must have paper on each side
+
+
+@dataclass(frozen=True, eq=False)
+class Ruling:
+    start: int  # its first column
+    rows: Floats  # its middle in each column from there
+    darkness: float
+    thickness: float
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self)
+
+    @property
+    def slope(self) -> float:
+        return float(self.rows[-1] - self.rows[0]) / len(self)
+
+    def at(self, columns: Floats | Integers) -> Floats:
+        """Its rows in any columns. Beyond its ends it goes straight on."""
+        inside = np.clip(columns, self.start, self.stop - 1)
+        rows: Floats = self.rows[inside.astype(np.intp) - self.start]
+        return rows + self.slope * (columns - inside)
+
+
+def band(ink: Pixels, start: int, rows: Floats, reach: int) -> tuple[Integers, Integers]:
+    """The index (2·reach + 1, columns) of the pixels along a curve."""
+    across = np.rint(rows).astype(np.intp) + np.arange(-reach, reach + 1)[:, None]
+    return across.clip(0, len(ink) - 1), np.arange(start, start + len(rows))
+
+
+def trace(ink: Pixels, faintest: Pixels, size: float) -> list[Ruling]:
+    """Every thin, nearly straight line that is at least as long as a symbol is high."""
+    step = max(3, round(size / 4))
+    if ink.shape[1] < 4 * step or len(ink) < 5:
+        return []
+    ridges = _Ridges(ink, step, size)
+    rulings = []
+    for seed in ridges.seeds(max(3, round(_SHORTEST * size / step))):
+        if 2 * sum(ridges.taken[point] for point in seed) < len(seed):
+            points = ridges.followed(seed, round(_LONGEST_GAP * size / step))
+            ruling = _measured(ink, faintest, ridges.strip[points], ridges.row[points], step, size)
+            for point in points if ruling else seed:
+                ridges.taken[point] = True
+            if ruling:
+                rulings.append(ruling)
+    return rulings
+
+
+class _Ridges:
+    """The sheet is cut into upright strips. A ridge is a row that is darker than those near it."""
+
+    def __init__(self, ink: Pixels, step: int, size: float) -> None:
+        strips = ink.shape[1] // step
+        sums = sum(ink[:, k : strips * step : step].astype(np.uint16) for k in range(step))
+        shade = np.pad(np.asarray(sums, np.float32).T, ((0, 0), (2, 2))) / (4 * step)
+        shade = shade[:, :-2] + 2 * shade[:, 1:-1] + shade[:, 2:]
+        window = max(9, round(size / 2))
+        rise = (shade - dilated(eroded(shade, 1, window), 1, window))[:, 1:-1]
+        above, middle, below = shade[:, :-2], shade[:, 1:-1], shade[:, 2:]
+        block = 8 * step
+        grain = local_level(rise, 8, block, 0.5).repeat(8, axis=0).repeat(block, axis=1)
+        faintest = _FAINTEST + _GRAIN * grain[:strips, : len(ink)]
+        found = np.nonzero((middle > above) & (middle >= below) & (rise > faintest))
+        up, down = middle[found] - above[found], middle[found] - below[found]
+        self.strip, self.row = found[0], found[1] + 0.5 * (up - down) / (up + down)
+        self.rise = rise[found]
+        self.step, self.height = step, len(ink)
+        self.tolerance = max(1.5, size / 16)
+        self.taken = [False] * len(self.row)
+        self._firsts = np.searchsorted(self.strip, np.arange(strips + 1)).tolist()
+        self._rows, self._rises = self.row.tolist(), self.rise.tolist()
+
+    def seeds(self, shortest: int) -> list[list[int]]:
+        """Runs of ridges in neighbouring strips, without a kink; the longest first."""
+        if len(self.row) < shortest:
+            return []
+        keys = self.strip * (self.height + 100.0) + self.row
+        wanted = keys + self.height + 100
+        after = np.searchsorted(keys, wanted).clip(1, len(keys) - 1)
+        after -= np.abs(keys[after - 1] - wanted) < np.abs(keys[after] - wanted)
+        drop = keys[after] - wanted
+        alike = np.minimum(self.rise, self.rise[after]) > 0.3 * np.maximum(
+            self.rise, self.rise[after]
+        )
+        linked = alike & (np.abs(drop) < 0.5 + _STEEPEST * self.step)
+        linked &= ~linked[after] | (np.abs(drop[after] - drop) < 0.8 * self.tolerance)
+        # Each round doubles how far along its run a ridge can see.
+        length, end = linked.astype(np.intp), np.where(linked, after, np.arange(len(keys)))
+        while (more := length[end]).any():
+            length, end = length + more, end[end]
+        starts = length >= shortest - 1
+        starts[after[linked]] = False
+        runs, following = [], after.tolist()
+        for start in np.flatnonzero(starts)[np.argsort(-length[starts], kind="stable")].tolist():
+            runs.append(run := [start])
+            for _ in range(length[start]):
+                run.append(following[run[-1]])
+        return runs
+
+    def followed(self, seed: list[int], longest_gap: int) -> list[int]:
+        """The seed, continued both ways. Its ends may have strayed, so it grows from its middle."""
+        trim = len(seed) // 4
+        core = seed[trim : len(seed) - trim]
+        return self._onward(self._onward(core, 1, longest_gap)[::-1], -1, longest_gap)[::-1]
+
+    def _onward(self, points: list[int], way: int, longest_gap: int) -> list[int]:
+        rows, rises, firsts = self._rows, self._rises, self._firsts
+        points, recent = list(points), points[-12:]
+        strip, row = int(self.strip[points[-1]]), rows[points[-1]]
+        span = abs(strip - int(self.strip[recent[0]]))
+        drop = (row - rows[recent[0]]) / span
+        rise = sorted(rises[point] for point in recent)[len(recent) // 2]
+        firm, streak, misses = len(points), 3, 0
+        while misses <= longest_gap and 0 <= (strip := strip + way) < len(firsts) - 1:
+            row += drop
+            tolerance = self.tolerance * (1 + 0.1 * misses)
+            point = bisect_left(rows, row - tolerance, firsts[strip], firsts[strip + 1])
+            if (
+                point < firsts[strip + 1]
+                and (error := rows[point] - row) < tolerance
+                and rises[point] > _FADING * rise
+                and not self.taken[point]
+            ):
+                span += 1
+                trust = 0.3 if rises[point] > 2 * rise else 1.0  # less, where writing lies on it
+                row += 0.5 * trust * error
+                drop += trust * error * max(0.06, 0.5 / span)
+                rise += 0.1 * (min(rises[point], 2 * rise) - rise)
+                points.append(point)
+                streak += 1
+                misses = max(0, misses - 1)
+                if streak >= 3:
+                    firm, misses = len(points), 0
+            else:
+                streak, misses = 0, misses + 1
+        return points[:firm]
+
+
+def _measured(
+    ink: Pixels, faintest: Pixels, strips: Integers, rows: Floats, step: int, size: float
+) -> Ruling | None:
+    """The ruling through these ridges, unless they are only writing or grain in a row."""
+    every = np.arange(strips[0], strips[-1] + 1)
+    slope = (rows[-1] - rows[0]) / (len(every) - 1)
+    bends = np.interp(every, strips, rows) - slope * every
+    if len(every) > 6:
+        bends = ndimage.uniform_filter1d(ndimage.median_filter(bends, 5, mode="nearest"), 3)
+    columns = np.arange(every[0] * step, (every[-1] + 1) * step)
+    places = (columns - (step - 1) / 2) / step
+    middle = np.interp(places, every, bends) + slope * places
+    reach = max(5, round(size / 3))
+    pixels = ink[band(ink, columns[0], middle, reach)]
+    along = pixels[reach - 1 : reach + 2].max(axis=0)
+    across = np.sort(pixels, axis=1)[:, len(along) // 2]
+    darkness = float(np.sort(along)[len(along) // 2])
+    if (
+        abs(slope) > _STEEPEST * step
+        or darkness < _PALEST * faintest[int(rows[len(rows) // 2]), columns[len(columns) // 2]]
+    ):
+        return None
+    inked = along > 0.35 * darkness
+    sides = np.maximum(pixels[:reach].min(axis=0), pixels[reach + 1 :].min(axis=0))
+    if inked.mean() < _UNBROKEN or np.mean(inked & (sides < 0.3 * darkness)) < _CLEAR:
+        return None
+    thickness = max(1, np.count_nonzero(across > 0.5 * across.max()))
+    # Along the top or the foot of a line of print, other ink is close by nearly everywhere.
+    near = min(reach, thickness // 2 + 3)
+    beside = np.maximum(pixels[reach - near], pixels[reach + near])
+    if inked.mean() < _WHOLE and np.mean(inked & (beside < 0.35 * darkness)) < _CLEAR:
+        return None
+    return Ruling(int(columns[0]), middle, darkness, thickness)

@@ -1,0 +1,68 @@
+"""The ink that is left when the rulings are gone, sorted into symbols, small marks and dirt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inkprop.model.arrays import Integers, Mask, Pixels
+from inkprop.model.ink.box import Box
+from inkprop.model.reading.page.erasing import without_rulings
+from inkprop.model.reading.page.marks import SMALLEST_SYMBOL, Marks, find_marks
+from inkprop.model.reading.page.meshes import Mesh
+from inkprop.model.reading.page.sheet import Sheet
+
+_PALEST = 0.2  # of the usual darkness; a paler mark is dirt, or shows through from the back
+_SMALL = 0.35  # of a symbol's height; a smaller mark is a point at most
+
+
+@dataclass(frozen=True, eq=False)
+class Writing:
+    sheet: Sheet
+    ink: Pixels  # without the rulings
+    marks: Marks
+    remains: Integers  # the marks that are bits of rulings
+
+    def candidates(self) -> Integers:
+        """The marks that may be writing."""
+        kept = self.marks.darkness > _PALEST * self.sheet.darkness
+        kept[self.remains] = False
+        return np.flatnonzero(kept)
+
+    def height(self, members: Integers) -> float:
+        """The height of a usual symbol among some marks. Small ones have little say."""
+        marks = self.marks
+        heights = marks.heights[members]
+        weights = np.sqrt(marks.areas[members]) * marks.darkness[members] ** 2
+        weights *= heights.clip(max=self.sheet.size)
+        if not len(members):
+            return self.sheet.size
+        usual = np.percentile(heights, 55, weights=weights, method="inverted_cdf")
+        return max(float(usual), 0.4 * self.sheet.size, SMALLEST_SYMBOL)
+
+    def are_large(self, members: Integers, size: float) -> Mask:
+        """Which marks are large enough to mean something by themselves."""
+        return self.marks.sizes[members] >= _SMALL * size
+
+    def at_edge(self, members: Integers) -> Mask:
+        """Which marks touch the picture's edge, and so may be cut off."""
+        boxes, sheet = self.marks.boxes[members], self.sheet
+        x, y = boxes[:, [0, 2, 0, 2]], boxes[:, [1, 1, 3, 3]]
+        corners = np.stack([x, y, np.ones_like(x)], axis=2) @ sheet.to_picture[:2].T
+        room = np.minimum(corners, sheet.extent - corners).min(axis=(1, 2), initial=np.inf)
+        touching: Mask = room < 1.5 * np.hypot(*sheet.to_picture[:2, 0])
+        return touching
+
+    def box(self, members: Integers) -> Box:
+        boxes = self.marks.boxes[members]
+        return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+
+
+def find_writing(sheet: Sheet, rulings: Mesh) -> Writing:
+    ink, erased = without_rulings(sheet.ink, rulings, sheet.size)
+    marks = find_marks(ink, sheet.faintest, max(5, round(sheet.size / 5)))
+    on_ruling = erased > 0
+    # A point or a minus sign on a ruling is told from a bit of it by being much darker.
+    darker = marks.count(on_ruling & (ink // 3 > erased // 2) & (ink > 0.6 * sheet.darkness))
+    share = marks.count(on_ruling) / marks.areas
+    remains = (share > np.where(marks.sizes < _SMALL * sheet.size, 0.5, 0.75)) & (darker < 3)
+    return Writing(sheet, ink, marks, np.flatnonzero(remains))
