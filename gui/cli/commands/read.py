@@ -2,83 +2,101 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 
 from inkprop.gui.cli import terminal
-from inkprop.gui.cli.arguments import ExpandWildcards, add_model
-from inkprop.model.data.formats import strokes_file
-from inkprop.model.data.formats.picture_file import open_picture, suffixes
-from inkprop.model.errors import InkpropError, error_context
-from inkprop.model.nn.model_file import load_model
-from inkprop.model.reading.answer import Answer
-from inkprop.model.reading.reader import Reader
-
-_UNREADABLE = {".heic", ".heif"}  # photos all the same, so they get a message and not silence
-_MOST_BAD_LINES = 20
+from inkprop.gui.cli.arguments import FILE, ExpandWildcards, add_model
+from inkprop.model.errors import InkpropError
+from inkprop.model.reading.bulk import Result, read_files
+from inkprop.model.reading.files import list_files
+from inkprop.model.reading.sheets.saving import save_sheets
+from inkprop.model.reading.sheets.sheet import Row, Sheet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    purpose = "a picture, a folder of them, or .jsonl drawings"
+    purpose = "a picture, a PDF, a folder of them, or .jsonl drawings"
     parser.add_argument("files", nargs="+", action=ExpandWildcards, metavar="FILE", help=purpose)
+    parser.add_argument("--out", **FILE, help="save a spreadsheet: FILE.csv or FILE.xlsx")
     add_model(parser)
 
 
 def run(options: Namespace) -> int:
-    reader, problems = Reader(load_model(options.model)), []
+    listing, counts = list_files(options.files), Counter[str]()
 
     def report(problem: str) -> None:
-        problems.append(problem)
+        counts["problems"] += 1
         terminal.remark(f"inkprop: {problem}")
 
-    for path in (file for given in options.files for file in _files_in(given)):
-        try:
-            for answer, place in _answers(reader, path, report):
-                text = _described(answer)
-                if options.files != [path]:
-                    text = f"{path}: " + text.replace("\n", f"\n{path}: ")
-                terminal.result(options.json, answer.as_json() | {"file": str(path)} | place, text)
-        except InkpropError as error:
-            report(str(error))
-    return 1 if problems else 0
+    def sheets(results: Iterator[Result]) -> Iterator[Sheet]:
+        for result in results:
+            if options.json:
+                terminal.result(True, result.as_json(), "")
+            sheet = result.sheet()
+            counts.update(pages=1, unsure=sum(c.unsure for row in sheet.rows for c in row.cells))
+            yield sheet
+        if not counts["pages"]:
+            raise InkpropError(f"nothing was read, so {options.out} was not written")
 
-
-def _files_in(path: Path) -> list[Path]:
-    """A folder stands for the pictures in it and below it."""
-    found = []
-    with suppress(OSError):  # opening it will say why
-        found = [f for f in path.rglob("[!.]*") if f.suffix.lower() in suffixes() | _UNREADABLE]
-    return sorted(found) or [path]
-
-
-def _answers(
-    reader: Reader, path: Path, report: Callable[[str], None]
-) -> Iterator[tuple[Answer, dict[str, int]]]:
-    if os.path.isdir(path):  # noqa: PTH112  # Path.is_dir raises for a name that is too long
-        raise InkpropError(f"{path}: there are no pictures in this folder")
-    if path.suffix.lower() not in strokes_file.SUFFIXES:
-        picture = open_picture(path)
-        with error_context(path, "unreadable"):
-            answer = reader.read_picture(picture)
-        yield answer, {}
-        return
-    bad_lines: list[str] = []
-    drawings = list(strokes_file.numbered(path, skip=bad_lines.append))
-    for problem in bad_lines[: _MOST_BAD_LINES if drawings else 1]:
+    if options.out:
+        _require_not_an_input(options.out, listing.files)
+    for remark in listing.remarks:
+        terminal.remark(remark)
+    for problem in listing.problems:
         report(problem)
-    with terminal.bar(len(drawings), " drawings", path.name, disable=terminal.is_watched()) as bar:
-        for number, drawing in drawings:
-            yield reader.read_strokes(drawing.strokes), {"line": number}
+    with closing(read_files(listing.files, options.model, report)) as results:
+        counted = _with_progress(results, len(listing.files), options.out)
+        if options.out:
+            save_sheets(sheets(counted), options.out)
+            terminal.remark(
+                f"Saved {options.out}. Pages: {counts['pages']:,}. "
+                f"Unsure cells: {counts['unsure']:,}."
+                + f" Could not be read: {counts['problems']:,}."
+                * bool(counts["problems"])
+            )
+        else:
+            for result in counted:
+                if options.json:
+                    terminal.result(True, result.as_json(), "")
+                else:
+                    print(_described(result, options.files != [result.file]))
+    return 1 if counts["problems"] else 0
+
+
+def _require_not_an_input(out: Path, files: list[Path]) -> None:
+    for file in files if os.path.exists(out) else ():  # noqa: PTH110  # Path.exists may raise
+        with suppress(OSError):  # reading it will say what is wrong
+            if out.samefile(file):
+                raise InkpropError(f"{out} is one of the files to read; give --out another name")
+
+
+def _with_progress(results: Iterator[Result], files: int, out: Path | None) -> Iterator[Result]:
+    """The total grows as files turn out to have several pages."""
+    with terminal.bar(files, " pages", "reading", disable=terminal.is_watched() and not out) as bar:
+        for result in results:
+            yield result
+            if result.line:
+                bar.total = None  # drawings are not counted beforehand
+            elif bar.total and result.answer.page == 1:
+                bar.total += result.pages - 1
             bar.update()
 
 
-def _described(answer: Answer) -> str:
+def _described(result: Result, with_file: bool) -> str:
+    start = f"{result.file}: " * with_file + f"page {result.answer.page}: " * (result.pages > 1)
+    return "\n".join(start + _row_text(row) for row in result.sheet().rows)
+
+
+def _row_text(row: Row) -> str:
+    """A table's cells are separated by tabs, so that an empty one keeps its place."""
+    texts = [cell.text for cell in row.cells]
     doubts = [
-        f"no. {position} may be {digit.second[0]}" if digit.second else f"no. {position}"
-        for position, digit in enumerate(answer.digits, 1)
-        if digit.unsure
+        (f"column {number}" if row.table else cell.text or "there may be writing")
+        + f" may be {cell.second}" * bool(cell.second)
+        for number, cell in enumerate(row.cells, 1)
+        if cell.unsure
     ]
-    return (answer.text or "no digits found") + (
-        f"  (unsure: {', '.join(doubts)})" if doubts else ""
-    )
+    text = "\t".join(texts) if row.table else " ".join(texts) or "no digits found"
+    return text + f"  (unsure: {'; '.join(doubts)})" * bool(doubts)
