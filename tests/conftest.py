@@ -29,7 +29,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "home", lambda: tmp_path / "home")
     yield tmp_path / "home"
     gc.collect(1)
-    ours = [thread for thread in threading.enumerate() if thread.name == "inkprop-assistant"]
+    ours = [thread for thread in threading.enumerate() if thread.name == "inkprop-worker"]
     assert not ours
 
 

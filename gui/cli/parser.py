@@ -15,6 +15,7 @@ COMMANDS = {
     "read": "read the numbers in pictures, PDFs or drawings",
     "teach": "make a copy of a model that knows your handwriting",
     "experiment": "run a classic experiment",
+    "check": "check the gradients of your own layers",
     "export": "write a model as ONNX",
     "models": "list your saved models",
     "shortcut": "add Inkprop to the desktop's menu of applications",

@@ -18,22 +18,24 @@ if TYPE_CHECKING:
     from inkprop.model.data.dataset import Dataset
     from inkprop.model.data.line_set import LineSet
 
+_ON_SCREEN: dict[str, Any] = {"delay": 0.3, "mininterval": 0.1}  # in seconds
+_IN_LOG: dict[str, Any] = {"delay": 5, "mininterval": 5, "bar_format": "{l_bar}{bar}{r_bar}\n"}
+
 
 def bar(total: int, unit: str, title: str, **options: Any) -> "tqdm[NoReturn]":
-    """In a log file, where it cannot redraw itself, it writes only now and then."""
+    """In a log file, where it cannot redraw itself, it writes a line now and then."""
     from tqdm import tqdm
 
     tqdm.monitor_interval = 0  # no watchdog thread
-    interval = 0.1 if sys.stderr.isatty() else 5.0
-    options = {"leave": False, "delay": 0.3, "mininterval": interval} | options
-    return tqdm(desc=title, total=total, unit=unit, dynamic_ncols=True, **options)
+    options = (_ON_SCREEN if sys.stderr.isatty() else _IN_LOG) | options
+    return tqdm(desc=title, total=total, unit=unit, leave=False, dynamic_ncols=True, **options)
 
 
 def remark(text: str) -> None:
     from tqdm import tqdm
 
     with suppress(OSError):  # nobody is left to tell, and the work can go on
-        tqdm.write(text, file=sys.stderr)
+        (tqdm.write if sys.stderr.isatty() else print)(text, file=sys.stderr)
 
 
 def result(as_json: bool, fields: dict[str, Any], text: str) -> None:

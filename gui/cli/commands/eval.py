@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import PATH, add_model
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.training.evaluation import samples_to_score, score
 
@@ -15,6 +17,39 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     model = load_model(options.model)
+    if model.network.reads_lines and not options.data:
+        raise InkpropError("to score a line network, give --data with labelled lines")
+    if options.data:
+        from inkprop.model.data.loading import holds_lines  # slow to import, and MNIST needs none
+
+        if model.network.reads_lines or holds_lines(options.data, model.classes):
+            _score_lines(model, options)
+            return 0
+    _score_classes(model, options)
+    return 0
+
+
+def _score_lines(model: Model, options: Namespace) -> None:
+    from inkprop.model.reading.reader import Reader
+    from inkprop.model.training.line_evaluation import evaluate_lines
+
+    lines = terminal.lines_at(options.data)
+    scores = evaluate_lines(Reader(model), lines)
+    fields = {
+        "accuracy": scores.accuracy,
+        "count": scores.count,
+        "unsure": scores.unsure,
+        "silently_wrong": scores.silently_wrong,
+    }
+    text = (
+        f"{scores.accuracy:.2%} of {scores.count:,} lines of {lines.name} are exactly right\n"
+        f"  marked unsure: {scores.unsure:.2%}\n"
+        f"  wrong and not marked: {scores.silently_wrong:.2%}"
+    )
+    terminal.result(options.json, fields, text)
+
+
+def _score_classes(model: Model, options: Namespace) -> None:
     dataset = terminal.dataset_at(options.data, model.preparation)
     samples = samples_to_score(model, dataset)
     with terminal.bar(len(samples), " samples", "scoring") as bar:
@@ -23,7 +58,7 @@ def run(options: Namespace) -> int:
     fields = {"accuracy": evaluation.accuracy, "count": len(samples), "classes": classes}
     lines = [f"{evaluation.accuracy:.2%} of {len(samples):,} samples of {dataset.name} are right"]
     lines += [f"  {name}: {share:.2%}" for name, share in classes.items() if share is not None]
-    trained_on = model.history and model.history.fingerprint == dataset.fingerprint
+    trained_on = model.history and dataset.matches(model.history.fingerprint)
     if trained_on and dataset.held_out and len(dataset.test):
         unseen = score(model.network, dataset.labelled_as(model.classes, dataset.test)).accuracy
         fields["held_out_accuracy"] = unseen
@@ -34,4 +69,3 @@ def run(options: Namespace) -> int:
     elif model.history and model.history.data and not options.data:
         terminal.remark(f"This is MNIST, but the model was trained on {model.history.data}.")
     terminal.result(options.json, fields, "\n".join(lines))
-    return 0

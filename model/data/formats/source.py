@@ -72,11 +72,16 @@ def visible(folder: Path) -> list[Path]:
 
 
 def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
-    """The visible files in a folder and its subfolders. Links are followed, but not in circles."""
+    """The visible files in a folder and its subfolders. Links are followed, but not in circles.
+
+    A subfolder that may not be listed is given itself, so that it can be named as left out.
+    """
     if (real := folder.resolve()) in above:
         return []
-    return [
-        file
-        for path in visible(folder)
-        for file in (files_below(path, above | {real}) if path.is_dir() else [path])
-    ]
+    files = []
+    for path in visible(folder):
+        try:
+            files += files_below(path, above | {real}) if path.is_dir() else [path]
+        except PermissionError:
+            files.append(path)
+    return files

@@ -1,5 +1,6 @@
 import gzip
 import struct
+from dataclasses import replace
 from itertools import product
 from string import ascii_uppercase
 
@@ -208,3 +209,64 @@ def test_a_folder_for_each_class_in_any_script(tmp_path):
 def test_labelled_strokes_sort_numbers_by_value(tmp_path):
     path = save_drawings(tmp_path / "d.jsonl", [(n, write(str(n))) for n in (10, 2, 10, 2)])
     assert load_dataset(path).classes == ("2", "10")
+
+
+def save_emnist(folder, split, labels):
+    for part, which in (("train", slice(50)), ("test", slice(50, None))):
+        images = SAMPLES.images[which].transpose(0, 2, 1)
+        (folder / f"emnist-{split}-{part}-images-idx3-ubyte").write_bytes(idx(images))
+        (folder / f"emnist-{split}-{part}-labels-idx1-ubyte").write_bytes(idx(labels[which]))
+
+
+def test_emnist_is_upright_with_its_class_names_and_a_choice_of_split(tmp_path):
+    save_emnist(tmp_path, "digits", SAMPLES.labels)
+    assert_same(load_dataset(tmp_path))
+    save_emnist(tmp_path, "letters", SAMPLES.labels % 2 + 1)
+    with pytest.raises(InkpropError, match=r"several data sets \(emnist-digits, emnist-letters\)"):
+        load_dataset(tmp_path)
+    chosen = tmp_path / "emnist-letters-test-labels-idx1-ubyte"
+    letters = load_dataset(chosen)
+    assert (letters.classes, len(letters.test)) == (("A", "B"), 10)
+    assert np.array_equal(letters.train.images, SAMPLES.images[:50])
+    (tmp_path / "emnist-letters-mapping.txt").write_text("1 88 120\n2 89 121\n")
+    assert load_dataset(chosen).classes == ("X", "Y")
+
+
+@pytest.mark.parametrize("name", ["emnist-digits-train.csv", "from-matlab.csv"])
+def test_transposed_digits_are_turned_upright(name, tmp_path):
+    columns = SAMPLES.images.transpose(0, 2, 1).reshape(60, -1)
+    np.savetxt(tmp_path / name, np.c_[SAMPLES.labels, columns], "%d", ",")
+    assert_same(load_dataset(tmp_path / name))
+
+
+def test_arrays_that_are_not_used_are_named(tmp_path):
+    np.savez(tmp_path / "d.npz", x_train=SAMPLES.images, y_train=SAMPLES.labels, x_val=[0])
+    assert "(1): x_val" in load_dataset(tmp_path / "d.npz").notes()[0]
+
+
+def test_the_fingerprint_covers_every_pixel_label_and_class_name(small):
+    def altered(samples, field):
+        values = getattr(samples, field).copy()
+        values[1] ^= 1
+        return replace(samples, **{field: values})
+
+    others = [replace(small, classes=tuple("abcdefghij"))] + [
+        replace(small, **{split: altered(getattr(small, split), field)})
+        for split, field in product(("train", "test"), ("images", "labels"))
+    ]
+    assert replace(small, source="moved").matches(small.fingerprint)
+    assert not any(other.matches(small.fingerprint) for other in others)
+
+
+def test_a_fingerprint_of_format_version_1_still_matches(small):
+    stored = 3493224439  # MNIST's, in a model of that version
+    assert mnist().matches(stored)
+    assert not small.matches(stored)
+
+
+@pytest.mark.parametrize(
+    "arguments", [(None,), (3,), ("",), ("a\0b",), (".", "fancy"), (".", "line"), (".", SAMPLES)]
+)
+def test_wrong_arguments_raise_our_own_error(arguments):
+    with pytest.raises(InkpropError, match=r"expected the path|has the preparation"):
+        load_dataset(*arguments)
