@@ -8,8 +8,8 @@ VERSION = 2
 DIGITS = tuple("0123456789")
 UNKNOWN = "?"  # stands for writing that is no symbol, such as a word
 SYMBOLS = (*DIGITS, *".,+-=/()×÷:$%", UNKNOWN)
-LINE_CLASSES = (*SYMBOLS, " ", "")
-"""A line network's outputs: the symbols, the space between two numbers, and CTC's blank."""
+LINE_CLASSES = (*SYMBOLS, "")
+"""A line network's outputs: the symbols, and last CTC's blank."""
 
 
 class Preparation(StrEnum):

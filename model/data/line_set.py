@@ -12,6 +12,7 @@ class LineSet:
     source: str  # an absolute path
     inks: Sequence[Pixels | Strokes]  # grey pictures of one line each, or drawings
     texts: Sequence[str]  # of `SYMBOLS` and spaces
+    remarks: tuple[str, ...] = ()  # what was left out, and why
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """What was read: symbols, which make up numbers, which stand in lines and in tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from inkprop.model.arrays import Floats, Pixels, Strokes
@@ -138,6 +138,25 @@ class Answer:
     def text(self) -> str:
         lines = (" ".join(number.text for number in row if number.symbols) for row in self.rows)
         return "\n".join(filter(None, lines))
+
+    def scaled(self, factor: float) -> "Answer":
+        """With every box `factor` times as large."""
+
+        def box(of: Symbol | Number | Table) -> Box:
+            return Box(*(edge * factor for edge in of.box))
+
+        def row(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
+            return tuple(
+                Number(tuple(replace(s, box=box(s)) for s in n.symbols), n.confidence, box(n))
+                for n in numbers
+            )
+
+        def block(of: Line | Table) -> Line | Table:
+            if isinstance(of, Table):
+                return Table(tuple(map(row, of.rows)), box(of))
+            return replace(of, numbers=row(of.numbers))
+
+        return self if factor == 1 else replace(self, blocks=tuple(map(block, self.blocks)))
 
     def as_json(self) -> dict[str, Any]:
         return {

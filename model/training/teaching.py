@@ -9,50 +9,73 @@ from inkprop.model import cores
 from inkprop.model.arrays import SIDE
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.formats.strokes_file import Drawing
+from inkprop.model.data.line_set import LineSet
 from inkprop.model.data.mnist import mnist
 from inkprop.model.errors import InkpropError
+from inkprop.model.formats import Preparation
 from inkprop.model.ink import pen
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training.evaluation import score
+from inkprop.model.training.line_teaching import line_teaching
 from inkprop.model.training.run import Run
 
-# A lesson holds so many of the user's samples, repeated, and of MNIST's.
-_OWN, _MNIST = 2000, 2500
+# A lesson holds so many of the user's samples, repeated, and of those that the model learned from.
+_OWN, _REPLAYED = 2000, 2500
 # On top come, four times each, the hardest of a larger pool.
 _HARDEST, _POOL = 400, 8000
 
 
 def teaching(model: Model, samples: Samples) -> Run:
     """A short run on a copy of the model. The samples' labels are positions in its classes."""
-    if not model.reads_digits:
+    if model.preparation != Preparation.HANDWRITING:
         raise InkpropError(
-            f"only a model of handwritten digits can be taught, and “{model.name}” is not one"
+            f"only a model of handwritten symbols can learn these, and “{model.name}” is not one"
         )
     if not len(samples):
-        raise InkpropError("there are no samples to teach; correct some digits on the Draw page")
+        raise InkpropError("there are no samples to teach; correct some answers on the Draw page")
+    earlier = _to_replay(model, samples)
     rng = np.random.default_rng(0)
     own = max(len(samples), _OWN)
     repeated = samples[np.arange(own) % len(samples)]
-    pool = mnist().train[rng.permutation(len(mnist().train))[: max(_POOL, 2 * own)]]
-    # The digits that it only just knows are the ones that it would forget.
+    pool = earlier.train[np.resize(rng.permutation(len(earlier.train)), max(_POOL, 2 * own))]
+    # The samples that it only just knows are the ones that it would forget.
     hardest = np.argsort(score(model.network, pool).confidences)[:_HARDEST]
-    others = pool[hardest.repeat(4)] + pool[: own * _MNIST // _OWN]
-    smoothing = model.history.settings.smoothing if model.history else 0.0
+    others = pool[hardest.repeat(4)] + pool[: own * _REPLAYED // _OWN]
     settings = Settings(
-        model.network.text, batch_size=64, rate=2e-4, smoothing=smoothing, augment=0.5, styles=0.06
+        model.network.text,
+        batch_size=64,
+        rate=2e-4,
+        smoothing=model.history.settings.smoothing if model.history else 0.0,
+        augment=0.5,
+        styles=0.06 * model.reads_digits,
+        validation=0,
+        fine_tuning=True,
     )
-    mixed = replace(mnist(), train=repeated + others, test=others[:0])
-    run = Run(settings, mixed, f"{model.name}, taught", model.network.copy(), validation=0)
-    run.fine_tuning = True
-    return run
+    mixed = replace(earlier, train=repeated + others, test=others[:0])
+    return Run(settings, mixed, f"{model.name}, taught", model.network.copy())
 
 
-def teach(model: Model, dataset: Dataset) -> Model:
+def teach(model: Model, dataset: Dataset | LineSet) -> Model:
     """A personal copy of the model, taught with every sample of the data set."""
-    return teaching(
-        model, dataset.labelled_as(model.classes, dataset.train + dataset.test)
-    ).finish()
+    if not isinstance(model, Model) or not isinstance(dataset, Dataset | LineSet):
+        raise InkpropError("teach takes a model and a data set")
+    if isinstance(dataset, LineSet):
+        return line_teaching(model, dataset).finish()
+    own = dataset.labelled_as(model.classes, dataset.train + dataset.test)
+    return teaching(model, own).finish()
+
+
+def _to_replay(model: Model, samples: Samples) -> Dataset:
+    """What the model must not forget: MNIST, or else the samples themselves."""
+    if model.reads_digits:
+        return mnist()
+    if missing := set(range(len(model.classes))) - set(samples.labels.tolist()):
+        raise InkpropError(
+            f"“{model.name}” needs samples of each of its classes, or it would forget the others; "
+            f"there are none of “{model.classes[min(missing)]}”"
+        )
+    return Dataset("samples", model.classes, model.preparation, samples, samples[:0])
 
 
 def labelled(drawings: Sequence[Drawing], classes: tuple[str, ...]) -> Samples:

@@ -31,7 +31,14 @@ class Forms:
         self.down = np.zeros((len(forms), POINTS - 1), bool)
 
     def pick(self, count: int, rng: np.random.Generator) -> Integers:
-        picks = np.searchsorted(self._odds[:-1], rng.random(count))
+        return self._at(rng.random(count))
+
+    def pick_from(self, groups: Integers, draws: Floats) -> Integers:
+        """A form from each of the groups. Equal draws, from 0 to 1, give the same form."""
+        return self._at((groups + draws.clip(1e-6, 1 - 1e-6)) / (self.group[-1] + 1))
+
+    def _at(self, draws: Floats) -> Integers:
+        picks = np.searchsorted(self._odds[:-1], draws)
         for index in np.unique(picks[~self._known[picks]]):
             self.knots[index], self._weights[index], self.down[index] = _spline(self._forms[index])
             self._known[index] = True

@@ -55,6 +55,17 @@ def _write(
 ) -> tuple[Floats, Mask, Integers]:
     """Paths about 1 high, where the pen is down on them, and their groups."""
     picks = forms.pick(count, rng)
+    paths = traced(forms, picks, rng)
+    x, y = paths[:, 0] - 0.5, paths[:, 1] - 0.5
+    stretch, taper, bow, slant, tilt = _noise(rng, 5, count, 1).clip(-2.3, 2.3)
+    x = x * width * np.exp(0.3 * stretch) * (1 + 0.2 * taper * y) + 0.15 * bow * y * y
+    slanted = np.stack([x - (0.08 + 0.18 * slant) * y, y + (0.11 * tilt - 0.03) * x], axis=1)
+    return slanted, forms.down[picks], forms.group[picks]
+
+
+def traced(forms: Forms, picks: Integers, rng: np.random.Generator) -> Floats:
+    """The picked forms as unsteady paths (N, 2, POINTS), with x and y from about 0 to 1."""
+    count = len(picks)
     knots = forms.knots[picks] / 9
     knots += _noise(rng, *knots.shape) * (0.015 + 0.045 * rng.random((count, 1, 1), np.float32))
     mouse = _sometimes(rng, count, 0.25)
@@ -64,11 +75,7 @@ def _write(
     paths += _noise(rng, count, 2, 1) * 0.25 * paths * (1 - paths)
     paths += (_noise(rng, count, 2, len(_WAVES)) @ _WAVES) * (0.001 + 0.003 * mouse[:, None, None])
     paths += (_noise(rng, count, 2, 2) * _sometimes(rng, count, 0.2)[:, None, None] * 0.06) @ _HOOKS
-    x, y = paths[:, 0] - 0.5, paths[:, 1] - 0.5
-    stretch, taper, bow, slant, tilt = _noise(rng, 5, count, 1).clip(-2.3, 2.3)
-    x = x * width * np.exp(0.3 * stretch) * (1 + 0.2 * taper * y) + 0.15 * bow * y * y
-    slanted = np.stack([x - (0.08 + 0.18 * slant) * y, y + (0.11 * tilt - 0.03) * x], axis=1)
-    return slanted, forms.down[picks], forms.group[picks]
+    return paths
 
 
 def _pair_up(paths: Floats, down: Mask, rng: np.random.Generator) -> tuple[Floats, Mask]:

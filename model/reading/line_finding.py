@@ -1,4 +1,4 @@
-"""Sorts marks into lines of writing, and drops the stray ones."""
+"""Sorts the strokes of a drawing into lines of writing."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,55 +7,64 @@ import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
 from inkprop.model.reading.clumps import clumps_of
-from inkprop.model.reading.marks import Mark, box_of
+from inkprop.model.reading.stroke import Stroke, box_of
 
 # All of these are shares of the height of the writing.
-_MAJOR = 0.45  # a mark this tall shows where its line is
-_NEAR = 0.3  # a smaller mark this close to a line belongs to it
-_SMALLEST = 0.2  # a mark by itself must be this tall to be writing
-_SPECK = 0.1  # anything smaller is a dot, unless it touches other ink
+_MAJOR = 0.55  # a stroke this tall shows where its line is
+_NEAR = 0.3  # a smaller stroke this close above or below a line belongs to it
+_SMALLEST = 0.2  # a stroke that is far from every line must be this large to be writing
+_FLATTEST = 0.4  # of its width: a dash or an equals sign by itself counts as this tall
 
 
-class Line(NamedTuple):
-    marks: list[Mark]
+class FoundLine(NamedTuple):
+    strokes: list[Stroke]
     height: float  # of its writing
+    slope: float
 
 
-def find_lines(marks: Sequence[Mark], is_digit: Callable[[list[Mark]], bool]) -> list[Line]:
+def find_lines(
+    strokes: Sequence[Stroke], is_symbol: Callable[[list[Stroke]], bool]
+) -> list[FoundLine]:
     """The lines from top to bottom."""
-    if not marks:
-        return []
-    clumps = clumps_of(marks)
+    clumps = clumps_of(strokes)
     boxes = np.array([box_of(clump) for clump in clumps])
-    amounts = np.array([sum(mark.amount for mark in clump) for clump in clumps])
-    height = typical_height(boxes, amounts)
-    if not height:
-        return []
-
-    def marks_in(members: list[int]) -> list[Mark]:
-        return [mark for index in members for mark in clumps[index]]
-
-    boxes = _levelled(boxes, height)
-    lines = _lines(boxes, amounts, np.arange(len(clumps)), _SMALLEST * height)
-    lines = _stacked(boxes, lines, lambda members: is_digit(marks_in(members)))
-    lines.sort(key=lambda line: float(boxes[line, 1::2].mean()))
-    return [Line(marks_in(line), typical_height(boxes[line], amounts[line])) for line in lines]
-
-
-def typical_height(boxes: Floats, amounts: Floats) -> float:
-    """A height that the taller marks reach. Marks with more ink count for more."""
-    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    amounts = np.array([sum(stroke.length for stroke in clump) for clump in clumps])
     if not amounts.any():
-        return 0.0
-    usual = np.percentile(heights, 65, weights=amounts, method="inverted_cdf")
-    return float(max(usual, 0.15 * np.median(widths)))
+        return []
+    height = _typical_height(boxes, amounts)
+
+    def strokes_in(members: list[int]) -> list[Stroke]:
+        return [stroke for index in members for stroke in clumps[index]]
+
+    slope = _slope(boxes, height)
+    boxes = boxes - slope * boxes[:, ::2].mean(axis=1, keepdims=True) * [0, 1, 0, 1]
+    lines = _lines(boxes, amounts, np.arange(len(clumps)), _SMALLEST * height)
+    lines = _stacked(boxes, lines, lambda members: is_symbol(strokes_in(members)))
+    lines.sort(key=lambda line: float(boxes[line, 1::2].mean()))
+    return [FoundLine(strokes_in(k), _typical_height(boxes[k], amounts[k]), slope) for k in lines]
 
 
-def _levelled(boxes: Floats, height: float) -> Floats:
-    """Boxes slid up or down so that slanting lines become level."""
+def _typical_height(boxes: Floats, amounts: Floats) -> float:
+    """A height that the taller strokes reach. Longer strokes count for more."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    order = np.argsort(heights)
+    weights = np.minimum(amounts, 8 * heights.max() + 1e-3 * amounts)[order].cumsum()
+    usual = heights[order[weights.searchsorted(0.65 * weights[-1])]]
+    return float(
+        max(
+            usual,
+            min(_FLATTEST * np.median(widths), 6 * heights.max()),
+            0.15 * np.median(widths),
+            1e-3 * amounts.max(),
+        )
+    )
+
+
+def _slope(boxes: Floats, height: float) -> float:
+    """How steeply the lines fall."""
     tall = boxes[boxes[:, 3] - boxes[:, 1] >= 0.6 * height]
     if len(tall) < 5:
-        return boxes
+        return 0.0
     x, y = ((tall[:, :2] + tall[:, 2:]) / 2).T / height
     dx, dy = x - x[:300, None], y - y[:300, None]
     pairs = (dx > 0.4) & (dx < 8) & (np.abs(dy) < 0.6 * dx + 0.3)
@@ -63,17 +72,18 @@ def _levelled(boxes: Floats, height: float) -> Floats:
     slopes = np.linspace(-0.5, 0.5, 41)
     # The right slope lines up the most pairs, above all near ones. In doubt, level wins.
     votes = (np.exp(-np.square((dy - slopes[:, None] * dx) / 0.25)) / np.sqrt(dx)).sum(axis=1)
-    slope = slopes[(votes * (1 - 0.3 * np.abs(slopes)) - np.abs(slopes)).argmax()]
-    levelled: Floats = boxes - slope * boxes[:, ::2].mean(axis=1, keepdims=True) * [0, 1, 0, 1]
-    return levelled
+    return float(slopes[(votes * (1 - 0.3 * np.abs(slopes)) - np.abs(slopes)).argmax()])
 
 
 def _lines(boxes: Floats, amounts: Floats, members: Integers, least: float) -> list[list[int]]:
-    heights = boxes[:, 3] - boxes[:, 1]
-    if not len(members) or heights[members].max() < least:
+    """The tall strokes make lines, and the others join them or else make lines of their own."""
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    members = members[np.argsort(-heights[members], kind="stable")]
+    if not len(members) or np.maximum(widths, heights)[members].max() < least:
         return []
-    height = max(typical_height(boxes[members], amounts[members]), least)
-    is_major = heights[members] >= max(min(_MAJOR * height, heights[members].max()), least)
+    height = max(_typical_height(boxes[members], amounts[members]), least)
+    is_major = heights[members] >= _MAJOR * height
+    is_major[0] = True
     major, minor = members[is_major], members[~is_major]
     lines = _chained(boxes, major)
     line_of = {index: line for line in lines for index in line}
@@ -81,9 +91,12 @@ def _lines(boxes: Floats, amounts: Floats, members: Integers, least: float) -> l
     for index in minor:
         gaps = np.maximum(boxes[major, :2] - boxes[index, 2:], boxes[index, :2] - boxes[major, 2:])
         across, upright = gaps.clip(0).T
-        is_speck = (boxes[index, 2:] - boxes[index, :2]).max() < _SPECK * height
-        away = np.hypot(across * (1 if heights[index] < least else 0.2), upright)
-        if away.min() <= (0.03 if is_speck else _NEAR) * height:
+        away = np.hypot(0.1 * across, upright)
+        is_flat = heights[major[away.argmin()]] < _MAJOR * height  # one bar of an equals sign
+        is_underline = (
+            widths[index] > 1.5 * height and np.count_nonzero(gaps[:, 0] < -0.1 * height) > 1
+        )
+        if away.min() <= (2 if is_flat else _NEAR + 0.15) * height and not is_underline:
             line_of[major[away.argmin()]].append(index)
         else:
             strays.append(index)
@@ -91,7 +104,7 @@ def _lines(boxes: Floats, amounts: Floats, members: Integers, least: float) -> l
 
 
 def _chained(boxes: Floats, members: Integers) -> list[list[int]]:
-    """From left to right, each mark joins the line whose last few marks it is level with."""
+    """From left to right, each stroke joins the line whose last few strokes it is level with."""
     lines: list[list[int]] = []
     bands = np.empty((len(members), 2))
     for index in members[np.argsort(boxes[members, 0], kind="stable")]:
@@ -109,7 +122,7 @@ def _chained(boxes: Floats, members: Integers) -> list[list[int]]:
 
 
 def _stacked(
-    boxes: Floats, lines: list[list[int]], is_digit: Callable[[list[int]], bool]
+    boxes: Floats, lines: list[list[int]], is_symbol: Callable[[list[int]], bool]
 ) -> list[list[int]]:
     """Joins what are really the halves of one digit, such as the two rings of an 8."""
     lines = sorted(lines, key=len)
@@ -123,7 +136,7 @@ def _stacked(
         shared = np.minimum(high, boxes[:, 2:]) - np.maximum(low, boxes[:, :2])
         close = (shared > -np.array([0.1, _NEAR]) * (high - low).max()).all(axis=1)
         for other in np.unique(owner[close & (owner > position)])[:3]:
-            if is_digit(short + np.flatnonzero(close & (owner == other))[:8].tolist()):
+            if is_symbol(short + np.flatnonzero(close & (owner == other))[:8].tolist()):
                 lines[other] += short
                 owner[short] = other
                 short.clear()

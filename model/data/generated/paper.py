@@ -1,0 +1,137 @@
+"""What a camera sees besides the writing: patterns, borders, neighbours, specks, blur and noise."""
+
+from functools import cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from inkprop.model.arrays import LINE_HEIGHT, Floats
+from inkprop.model.ink.line_pen import blurred, density
+
+WIDEST = 384  # pixels, of a generated line
+_SHEET = (2 * LINE_HEIGHT, WIDEST + 128)
+_ROWS = np.arange(LINE_HEIGHT, dtype=np.float32)[:, None] + 0.5
+
+
+def photographed(
+    ink: Floats, bounds: Floats, widths: Floats, sizes: Floats, rng: np.random.Generator
+) -> Floats:
+    """Ink (N, H, W) as it comes from a picture, with the paper's shade taken away.
+
+    `bounds` (4, N) are the writing's left, top, right and bottom, `widths` the pictures' own, and
+    `sizes` the heights of their digits.
+    """
+    count, _, width = ink.shape
+
+    def some(chance: float, low: float, high: float) -> Floats:
+        """For each picture, a value in that range by that chance, and else 0."""
+        values = rng.uniform(low, high, count) * (rng.random(count) < chance)
+        return values.astype(np.float32)[:, None, None]
+
+    def cut_from(sheets: Floats) -> Floats:
+        views = sliding_window_view(sheets, (LINE_HEIGHT, width), axis=(1, 2))
+        cuts: Floats = views[tuple(rng.integers(side, size=count) for side in views.shape[:3])]
+        return cuts
+
+    patterns, grain, clouds = _sheets()
+    # Where there is no writing, whatever else there is has been made darker.
+    faint = np.where(ink.any(axis=(1, 2), keepdims=True), 1, 1.5).astype(np.float32)
+    cloud = cut_from(clouds)
+    image = ink * (1 - some(0.7, 0, 0.3) * (cloud + 0.8)).clip(0.25, 1.1)
+    image *= 1 + some(0.3, 0, 0.25) * cut_from(grain)
+    from_behind = np.roll(ink, 1, axis=0)[:, :, ::-1] * some(0.15, 0.05, 0.28)
+    clutter = _borders(bounds, widths, width, rng) + _neighbours(ink, bounds, rng)
+    image = np.maximum(image, clutter + _specks(count, width, rng))
+    image += (1 - image) * (from_behind + cut_from(patterns) * some(0.3, 0.03, 0.2) * faint)
+    sharp = blurred(image, 0.3 + 0.06 * sizes.clip(0, 24) * rng.random(count) ** 1.4)
+    # Cameras sharpen, which leaves a pale rim around the ink.
+    image = sharp + (sharp - blurred(sharp, np.full(count, 1.6))) * some(0.3, 0, 1.2)
+    image /= image.max(axis=(1, 2), keepdims=True).clip(0.45)
+    image += (
+        cut_from(grain) * some(0.85, 0.05, 0.28) ** 2 + cloud[:, ::-1] * some(0.6, 0, 0.06)
+    ) * faint
+    image *= some(1, 0.8, 1.3) * (np.arange(width) < widths[:, None, None])
+    return image.clip(0, 1, out=image)
+
+
+def _borders(bounds: Floats, widths: Floats, width: int, rng: np.random.Generator) -> Floats:
+    """The walls of a cell, underlines and the lines of ruled paper."""
+    left, top, right, bottom = bounds
+    count = len(left)
+    columns = np.arange(width, dtype=np.float32) + 0.5
+    borders = np.zeros((count, LINE_HEIGHT, width), np.float32)
+    boxed = rng.random(count) < 0.45
+    darkness = rng.uniform(0.1, 1, count) ** 1.5
+    tilt = rng.normal(0, 0.015, count)
+
+    def rule(chance: Floats | float, place: Floats, upright: bool, strength: float = 1) -> None:
+        which = np.flatnonzero(rng.random(count) < chance)
+        at, slope, dark = (v[which, None, None].astype(np.float32) for v in (place, tilt, darkness))
+        thickness, dashes, start, fade = rng.random((4, len(which), 1, 1), np.float32)
+        across, along = (columns, _ROWS) if upright else (_ROWS, columns)
+        away = np.abs(across - at - (1 + 2 * upright) * slope * (along - along.mean()))
+        line = (0.9 + thickness**3 * 1.3 - away).clip(0, 1)
+        dotted = np.where(dashes < 0.08, np.sin(along * (0.7 + 12 * dashes)) > 0, 1)
+        partly = (1 + (fade < 0.4) * 1.2 * np.sin(7 * start + 3 * along / along.max())).clip(0, 1)
+        borders[which] = np.maximum(borders[which], line * (strength * dark * dotted * partly))
+
+    def between(a: Floats | float, b: Floats | float) -> Floats:
+        return np.asarray(a + (b - a) * rng.random(count))
+
+    rule(0.55 * boxed + 0.03, between(0, top + 1), upright=False)
+    rule(0.6 * boxed + 0.12, between(bottom - 4, LINE_HEIGHT), upright=False)
+    rule(0.1, between(top, bottom), upright=False, strength=0.35)
+    # A wall runs past the writing at both ends, which is what tells it from a 1.
+    is_tall = bottom - top > 0.88 * LINE_HEIGHT
+    rule(0.55 * boxed * ~is_tall, between(0, np.minimum(left + 1, 9)), upright=True)
+    rule(0.55 * boxed * ~is_tall, between(np.maximum(right - 2, widths - 9), widths), upright=True)
+    rule(0.15 * boxed * ~is_tall, between(right + 1, widths), upright=True)
+    for _ in range(3):
+        rule(0.06, between(0, widths), upright=True, strength=0.3)
+    return borders
+
+
+def _neighbours(ink: Floats, bounds: Floats, rng: np.random.Generator) -> Floats:
+    """The feet of the line above, or the heads of the line below."""
+    _, tops, _, bottoms = bounds.round().astype(int).clip(0, LINE_HEIGHT)
+    parts = np.zeros_like(ink)
+    for line in np.flatnonzero(rng.random(len(ink)) < 0.14):
+        other, above = line - 2, rng.random() < 0.5
+        room = tops[line] if above else LINE_HEIGHT - bottoms[line]
+        rows = min(room - rng.integers(0, 3), (bottoms[other] - tops[other]) // 3)
+        if rows > 0 and above:
+            parts[line, :rows] = ink[other, bottoms[other] - rows : bottoms[other]]
+        elif rows > 0:
+            parts[line, -rows:] = ink[other, tops[other] : tops[other] + rows]
+    return parts
+
+
+def _specks(count: int, width: int, rng: np.random.Generator) -> Floats:
+    """They are smaller and paler than a decimal point."""
+    line = rng.integers(count, size=count // 6).repeat(3)
+    x, y, ink = rng.random((3, len(line)), np.float32)
+    return density(line, x * width, y * LINE_HEIGHT, 0.15 + 0.7 * ink**2, count, width)
+
+
+@cache
+def _sheets() -> tuple[Floats, Floats, Floats]:
+    """Large sheets to cut from, with a spread of about 1: printed patterns, grain and clouds."""
+    rng = np.random.default_rng(0)
+    y, x = np.indices(_SHEET, np.float32)
+
+    def smooth(size: float) -> Floats:
+        down, across = np.fft.fftfreq(_SHEET[0])[:, None], np.fft.rfftfreq(_SHEET[1])
+        spectrum = np.fft.rfft2(rng.standard_normal(_SHEET))
+        noise = np.fft.irfft2(spectrum * np.exp(-20 * size**2 * (down**2 + across**2)))
+        return np.asarray(noise / noise.std(), np.float32)
+
+    def waves() -> Floats:
+        angle, period = rng.normal(0, rng.choice([0.1, 1.0])), rng.uniform(2.3, 8)
+        wobble = rng.uniform(0, 2) * np.sin(x / rng.uniform(2, 9)) + rng.uniform(0, 5) * smooth(18)
+        wave = np.cos((y * np.cos(angle) + x * np.sin(angle) + wobble) * 2 * np.pi / period)
+        return np.asarray(((1 + wave) / 2) ** rng.uniform(1, 4))
+
+    patterns = np.array([sum(waves() for _ in range(1 + k % 2)) for k in range(60)], np.float32)
+    patterns -= np.median(patterns, axis=(1, 2), keepdims=True)
+    grain = np.array([smooth(size) for size in np.linspace(0.2, 1.3, 12)])
+    return 1.8 * patterns, grain, np.array([smooth(size) for size in np.linspace(2.5, 12, 12)])

@@ -1,0 +1,85 @@
+"""Reads lines: the line network finds the symbols, and the model in use helps to name the digits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from inkprop.model.formats import DIGITS
+from inkprop.model.nn.model import Model
+from inkprop.model.reading import evidence
+from inkprop.model.reading.answer import Line
+from inkprop.model.reading.decoding import Found
+from inkprop.model.reading.line_ink import LineInk, Piece
+from inkprop.model.reading.line_network import LineNetwork
+from inkprop.model.reading.naming import Namer, Seen, shipped
+
+_BEYOND_DOUBT = 0.99  # the CNN could not overturn such a digit in a picture, so it is not asked
+
+
+class _Parts(NamedTuple):
+    found: list[Found]
+    pieces: list[Piece]
+    doubts: list[tuple[int, float]]
+
+
+class LineReader:
+    def __init__(self, line_model: Model, namer: Namer) -> None:
+        self._network, self._namer = LineNetwork(line_model), namer
+        self._cnn = namer if namer.is_shipped_cnn else Namer(shipped("cnn"))
+
+    def read(self, inks: Sequence[LineInk], quick: bool = False) -> list[Line]:
+        decoded = self._network.read(inks, quick)
+        parts = [self._parts(ink, each.found) for ink, each in zip(inks, decoded, strict=True)]
+        asked = [
+            (line, k)
+            for line, (ink, (found, _, _)) in enumerate(zip(inks, parts, strict=True))
+            for k, each in enumerate(found)
+            if each.is_digit and self._needs_model(ink, each, alone=len(found) == 1)
+        ]
+        seen = dict(
+            zip(asked, self._namer.look([parts[n].pieces[k] for n, k in asked]), strict=True)
+        )
+        lines = []
+        for n, (ink, (found, pieces, doubts)) in enumerate(zip(inks, parts, strict=True)):
+            text = "".join(each.text for each in found)
+            symbols = [
+                self._digit(each, piece, seen.get((n, k)), ink.is_drawn)
+                if each.is_digit
+                else evidence.sign_from(each, piece, text[k + 1 : k + 5])
+                for k, (each, piece) in enumerate(zip(found, pieces, strict=True))
+            ]
+            lines.append(
+                evidence.line_from(symbols, doubts, decoded[n].belief if ink.is_drawn else None)
+            )
+        return lines
+
+    def _needs_model(self, ink: LineInk, found: Found, alone: bool) -> bool:
+        assert found.belief is not None
+        return ink.is_drawn or not self._namer.is_shipped_cnn or found.belief.max() < _BEYOND_DOUBT
+
+    def _digit(
+        self, found: Found, piece: Piece, seen: Seen | None, is_drawn: bool
+    ) -> evidence.Symbol:
+        alone = seen is not None and not self._namer.is_shipped_cnn
+        belief = seen.probabilities if seen and alone else evidence.combined(found, seen, is_drawn)
+        return evidence.symbol_from(belief, DIGITS, piece, seen, found)
+
+    def _parts(self, ink: LineInk, found: list[Found]) -> _Parts:
+        if (whole := ink.whole()) and (lone := self._as_one_digit(whole, found)):
+            return _Parts([lone], [whole], [])
+        symbols = [each for each in found if each.text]
+        places = np.maximum.accumulate([each.place for each in symbols]).tolist()
+        pieces = iter(ink.pieces(places, [each.text for each in symbols]) if symbols else [])
+        parts = _Parts([], [], [])
+        for each in found:
+            if each.text and (piece := next(pieces)):
+                parts.found.append(each)
+                parts.pieces.append(piece)
+            else:  # a symbol without ink is not there, but what led to it is a reason for doubt
+                parts.doubts.append((len(parts.found), 0.5 if each.text else each.certainty))
+        return parts
+
+    def _as_one_digit(self, whole: Piece, found: list[Found]) -> Found | None:
+        symbols = [each for each in found if each.text]
+        return None

@@ -1,0 +1,63 @@
+"""A picture of a line, with its ink shared among its symbols."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from inkprop.model.arrays import Integers, Pixels
+from inkprop.model.formats import UNKNOWN, Preparation
+from inkprop.model.ink.box import Box
+from inkprop.model.ink.line_picture import INK, LinePicture
+from inkprop.model.reading.line_ink import Piece, divide
+
+_REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
+_WIDEST_DIGIT = 1.3
+
+
+class PicturedLine(LinePicture):
+    is_drawn = False
+
+    def __init__(self, grey: Pixels, is_whole_picture: bool = False) -> None:
+        super().__init__(grey)
+        self._grey, self._is_whole_picture = grey, is_whole_picture
+
+    def whole(self) -> Piece | None:
+        rows, columns = self.ink.shape
+        if not self._is_whole_picture or columns > _WIDEST_DIGIT * rows or self.ink.max() < INK:
+            return None
+        return Piece(Box(*(edge * self.scale for edge in self.writing)), self._prepared)
+
+    def pieces(self, places: Sequence[float], texts: Sequence[str]) -> list[Piece | None]:
+        height = max(self.writing.height, 0.3 * len(self.ink))
+        top = max(0, round(self.writing.top - 0.25 * height))
+        y, x = np.nonzero(self.inner[top : round(self.writing.bottom + 0.25 * height)] > 0.6 * INK)
+        y += top
+        strong = self.inner[y, x] > 1.3 * INK
+        owners = divide(x + 0.5, y + 0.5, places, height) if len(x) else x
+        reach = np.array([np.inf if text == UNKNOWN else _REACH * height for text in texts])
+        near = np.flatnonzero(np.abs(x - np.array(places)[owners]) < reach[owners])
+        near = near[np.argsort(owners[near], kind="stable")]
+        groups = np.split(near, owners[near].searchsorted(np.arange(1, len(places))))
+        pieces: list[Piece | None] = []
+        for place, own in zip(places, groups, strict=True):
+            core = own[strong[own]]
+            box = Box(place - 1, self.writing.top, place + 1, self.writing.bottom)
+            if len(core):
+                across, down = x[core], y[core]
+                box = Box(across.min(), down.min(), across.max() + 1, down.max() + 1)
+            scaled = Box(*(float(edge * self.scale) for edge in box))
+            pieces.append(Piece(scaled, partial(self._normalised, x[own], y[own])))
+        return pieces
+
+    def _prepared(self) -> Pixels:
+        from inkprop.model.ink.normalise import prepare  # it loads scipy, which is slow
+
+        return prepare(self._grey, Preparation.HANDWRITING)
+
+    def _normalised(self, x: Integers, y: Integers) -> Pixels:
+        from inkprop.model.ink.normalise import normalise
+
+        ink = np.zeros((len(self.ink), np.ptp(x) + 1 if len(x) else 1), np.float32)
+        ink[y, x - x.min(initial=self.ink.shape[1])] = self.ink[y, x] - 0.5 * INK
+        return normalise(ink)

@@ -1,0 +1,45 @@
+"""Where one number ends and the next begins."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from inkprop.model.formats import DIGITS, UNKNOWN
+from inkprop.model.ink.box import Box
+
+# Shares of the height of the writing.
+_WIDE = 1.2  # such a gap always parts two numbers, unless it is usual in its line
+_NARROW = 0.7  # such a gap never does
+_BESIDE_WORD = 0.3
+_STANDS_OUT = 2.3  # times the usual gap of the line
+
+_NO_SPACE_AFTER = set("+×÷=/:($-.")
+_NO_SPACE_BEFORE = set("×÷=/:)%.,")
+
+
+def spaces(texts: Sequence[str], boxes: Sequence[Box]) -> list[bool]:
+    """Whether there is a space before each symbol. A sum or a date is one number."""
+    if len(boxes) < 2:
+        return [False] * len(boxes)
+    heights = [box.height for text, box in zip(texts, boxes, strict=True) if text in DIGITS]
+    height = float(np.median(heights or [box.height for box in boxes])) or 1.0
+    gaps = [(right.left - left.right) / height for left, right in pairwise(boxes)]
+    usual = sorted(gaps)[int(0.4 * (len(gaps) - 1))]
+    # Gaps that are all wide part single digits. Otherwise a space must stand out from the rest.
+    widest = _WIDE if len(gaps) == 1 or usual > _WIDE else max(_NARROW, _STANDS_OUT * usual)
+    found = [False]
+    for before, after, gap, next_gap in zip(
+        texts, texts[1:], gaps, [*gaps[1:], np.inf], strict=False
+    ):
+        if UNKNOWN in (before, after):
+            found.append(gap > _BESIDE_WORD)
+        elif before in _NO_SPACE_AFTER:
+            found.append(before == "." and gap > 2 * widest)
+        elif (
+            after in "+-." and after
+        ):  # it begins a number if it stands much nearer to what follows
+            found.append(gap > widest and gap > _STANDS_OUT * max(next_gap, 0.3))
+        else:
+            found.append(gap > widest and after not in _NO_SPACE_BEFORE)
+    return found
