@@ -2,39 +2,90 @@
 
 numpy lets go of the interpreter lock while it computes, so plain threads do. BLAS could spread
 a matrix product by itself, but then everything between the products would run on one core.
-So each of our threads takes a share of the whole job, and BLAS is held to one thread.
+So each of our threads takes a part of the whole job, and meanwhile BLAS is held to one thread.
 """
 
+import math
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
-
-from inkprop.model.arrays import Floats
+from threadpoolctl import ThreadpoolController
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-COUNT = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+OVERRIDE = "INKPROP_CORES"  # the environment variable
+MOST = 8  # unless it says otherwise; more cores cost memory, and gain little on work of this size
+_MOST_ASKED = 64
 
-_SMALLEST_PRODUCT = 8_000_000  # multiplications; with fewer, waking a thread costs more
+
+def count(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """How many cores to use."""
+    if (asked := os.environ.get(OVERRIDE, "").strip()).isdecimal() and int(asked) > 0:
+        return min(int(asked), _MOST_ASKED)
+    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # A container sees all of the machine's cores, but may use only `quota` of each `period`.
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((cgroup / f).read_text() for f in files).split())
+            if quota > 0:
+                return min(present or 1, MOST, math.ceil(quota / period))
+    return min(present or 1, MOST)
+
+
+COUNT = count()
+
 _alone = ContextVar("alone", default=False)
+_blas_lock = threading.Lock()
+_blas_users = 0
+_blas_threads: list[int] = []  # as they were before the first user came
 
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    threadpool_limits(1, user_api="blas")
+    return ThreadPoolExecutor(max(COUNT - 1, 1), thread_name_prefix="inkprop-core")
+
+
+@cache
+def _blas() -> list[Any]:
     # glibc hands big blocks back to the system, and pays page faults to get them again at the
     # next batch, until it has seen a bigger one freed. This is that bigger one.
     np.empty(31 << 20, np.uint8)
-    return ThreadPoolExecutor(max(COUNT - 1, 1), thread_name_prefix="inkprop-core")
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+def can_limit_blas() -> bool:
+    """Not with Accelerate, which numpy uses on macOS."""
+    return bool(_blas())
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's limit holds for the whole process, so the last thread to leave restores it."""
+    global _blas_users
+    with _blas_lock:
+        if not _blas_users:
+            _blas_threads[:] = [library.get_num_threads() for library in _blas()]
+            for library in _blas():
+                library.set_num_threads(1)
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                for library, threads in zip(_blas(), _blas_threads, strict=True):
+                    library.set_num_threads(threads)
 
 
 def split(length: int, smallest: int) -> list[slice]:
@@ -51,38 +102,29 @@ def chunks(length: int, size: int) -> list[slice]:
 @contextmanager
 def alone() -> Iterator[None]:
     """Inside, this thread shares out no work, as the other cores have their own."""
-    _pool()
     token = _alone.set(True)
     try:
-        with np.errstate(all="ignore"):  # callers judge whether their results are finite
+        with one_blas_thread(), np.errstate(all="ignore"):  # callers check that results are finite
             np.setbufsize(512)  # numpy copies rows shorter than its buffer before it works on them
             yield
     finally:
         _alone.reset(token)
 
 
-def spread(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    """`[work(job) for job in jobs]`, on all cores."""
+def spread(
+    work: Callable[[Job], Result], jobs: Sequence[Job], most: int = _MOST_ASKED
+) -> list[Result]:
+    """`[work(job) for job in jobs]`, on all cores or on the `most` that may be used."""
 
     def work_on(part: slice) -> list[Result]:
         with alone():
             return [work(job) for job in jobs[part]]
 
-    own, *others = split(len(jobs), 1)
-    futures = [_pool().submit(work_on, part) for part in others]
-    results = work_on(own)
-    for part, future in zip(others, futures, strict=True):
-        # A part that has not begun is behind someone else's work: doing it here is quicker.
-        results += work_on(part) if future.cancel() else future.result()
+    own, *others = split(len(jobs), max(1, -(-len(jobs) // most)))
+    with one_blas_thread():
+        futures = [_pool().submit(work_on, part) for part in others]
+        results = work_on(own)
+        for part, future in zip(others, futures, strict=True):
+            # A part that has not begun is behind someone else's work: doing it here is quicker.
+            results += work_on(part) if future.cancel() else future.result()
     return results
-
-
-def product(a: Floats, b: Floats, out: Floats | None = None) -> Floats:
-    """a·b, with the rows of `a` shared between the cores if there are enough to be worth it."""
-    result = np.empty((len(a), b.shape[1]), b.dtype) if out is None else out
-    rows = split(len(a), 1 + _SMALLEST_PRODUCT // b.size)
-    if len(rows) == 1:
-        np.matmul(a, b, out=result)
-    else:
-        spread(lambda part: np.matmul(a[part], b, out=result[part]), rows)
-    return result

@@ -32,7 +32,9 @@ class LayerEditor(QWidget):
         super().__init__()
         self._classes = 10
         self.problem = ""
-        tip = f"The network, from input to output, in words like {', '.join(layer_text.EXAMPLES)}."
+        tip = (
+            f"The network, from input to output, in words like {', '.join(layer_text.examples())}."
+        )
         self.line = described(QLineEdit(maxLength=2000), "The network as text", tip)
         self.table = described(QTableWidget(0, 3), "Layers", "Double-click a layer to retype it.")
         self.table.setHorizontalHeaderLabels(["Layer", "Output", "Parameters"])

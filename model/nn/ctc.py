@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkprop.model.arrays import Floats, Integers, Mask
+from inkprop.model.nn.layer import Operator
 from inkprop.model.nn.losses import Loss, log_sum_exp, softmax
 
 _NEVER = -1e30  # log 0. With −∞ itself, a difference of two would be undefined.
@@ -77,6 +78,9 @@ class CTC(Loss):
 
     def judged(self, labels: Integers) -> int:
         return len(labels)
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("Transpose", attributes={"perm": (0, 2, 1)}), Operator("Softmax")]
 
     def _allowed(self, labels: Integers, frames: int) -> Mask:
         """(frames, N, symbols): whether the frame overlaps the symbol's columns."""

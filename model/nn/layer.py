@@ -5,15 +5,19 @@ sees (H, C, W, N), that is rows, channels, columns, samples. Every operation the
 long unbroken stretches of memory. In a backward pass, `dv` means ∂loss/∂v.
 """
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, TypeAlias, TypeVar
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from inkprop.model.arrays import Floats, Integers
+from inkprop.model.arrays import Floats, Integers, Mask
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.formulas import Formulas, Place, factor
+from inkprop.model.nn.registry import Registry
 
 Shape: TypeAlias = tuple[int, ...]
 """The shape of one sample: (features,) or (H, C, W)."""
@@ -37,6 +41,14 @@ BATCH = Mode()
 DRAWING = Mode(signal=True)
 
 
+class Operator(NamedTuple):
+    """One node of an ONNX graph."""
+
+    name: str
+    constants: Sequence[Floats | Integers] = ()  # its inputs after the first
+    attributes: Mapping[str, object] = {}
+
+
 class Layer(ABC):
     """One step of a network.
 
@@ -46,14 +58,18 @@ class Layer(ABC):
     """
 
     example: ClassVar[str] = ""  # its word with usual sizes, if it has any
+    purpose: ClassVar[str] = ""  # a few words for the layer editor's menu
     takes: ClassVar[Literal["image", "vector", "any"]] = "any"
-    initial: ClassVar[dict[str, float]] = {}  # parameters start at 0, and "W" at random
+    only_moves: ClassVar[bool] = False  # whether, outside training, it computes nothing
+    any_width: ClassVar[bool] = True  # as a line network needs
+    smallest_size: ClassVar[int] = 1
 
     def __init__(self, input_shape: Shape, output_shape: Shape | None = None) -> None:
         self.input_shape = input_shape
         self.output_shape = output_shape or input_shape
         self.word = ""  # its word in the layer text
         self.param_shapes: dict[str, Shape] = {}
+        self.initial: dict[str, float] = {}  # other parameters start at 0, and "W" at random
         # The network fills these two, under the same keys, with views of its flat arrays.
         self.params: dict[str, Floats] = {}
         self.grads: dict[str, Floats] = {}
@@ -70,20 +86,34 @@ class Layer(ABC):
     def backward_params(self, dy: Floats) -> None:  # noqa: B027
         """Fill `grads`, given dy. It is apart from `backward` as the first layer needs no dx."""
 
+    # The rest describes the layer to the Inspect page and to the ONNX export.
+
     def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
         """The (row, column) corners of the inputs that the outputs between two corners use."""
         return start, stop
 
+    def formulas(self) -> Formulas:
+        """Unless a layer has more to say, its docstring is its formula."""
+        first, _, rest = inspect.cleandoc(type(self).__doc__ or "y = f(x)").partition("\n")
+        return Formulas(first, " ".join(rest.split()))
 
-KINDS: dict[str, type[Layer]] = {}
-Kind = TypeVar("Kind", bound=type[Layer])
+    def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
+        """The formula for the output `at`, filled in from one sample's x, (C, H, W) or (inputs,).
+
+        `lit` marks the input that the reader is following, if any.
+        """
+        shown = [factor(value, lit=True) for value in x[lit]]
+        if self.output_shape == self.input_shape and not shown:
+            shown = [factor(x[at])]
+        return f"{self.word}({', '.join(shown) or '…'})"
+
+    def slope_with_numbers(self, x: Floats, at: Place) -> str:
+        """The same for ∂y/∂x at the input `at`, if it takes any arithmetic."""
+        return ""
+
+    def onnx(self) -> list[Operator]:
+        raise InkpropError(f"“{self.word}” cannot be exported until its class has a method onnx")
 
 
-def register(word: str) -> Callable[[Kind], Kind]:
-    """Make a kind of layer known by its word, everywhere that layers are named."""
-
-    def add(kind: Kind) -> Kind:
-        KINDS[word] = kind
-        return kind
-
-    return add
+KINDS: Registry[Layer] = Registry(Layer)
+register = KINDS.register

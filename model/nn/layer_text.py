@@ -4,6 +4,7 @@ import inspect
 import math
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from inkprop.model import limits
 from inkprop.model.arrays import LINE_HEIGHT, SIDE
@@ -12,7 +13,6 @@ from inkprop.model.nn.layer import KINDS, Layer, Shape
 from inkprop.model.nn.layers.convolution import Convolution
 from inkprop.model.nn.layers.flatten import Flatten
 
-EXAMPLES = ("conv8x5", "pool2", "pad1", "dense128", "relu", "sigmoid", "norm", "drop25")
 LINE_WIDTH = 256  # a line network takes any width; its shapes and memory are given for this one
 _WORD = re.compile(r"([a-z_]+)(\d{1,15}(?:[x×]\d{1,15})*)?")
 
@@ -23,6 +23,24 @@ class LayerError(InkpropError):
     def __init__(self, position: int, word: str, reason: str) -> None:
         super().__init__(f"layer {position + 1}, “{word[:40]}”: {reason}")
         self.position, self.reason = position, reason
+
+
+def examples() -> dict[str, type[Layer]]:
+    """Each kind of layer, under its word with usual sizes."""
+    return {example_of(name): kind for name, kind in KINDS.items()}
+
+
+def example_of(name: str) -> str:
+    """A class that gives no example, or only inherits one, gets 2 for each size that it needs."""
+    kind = KINDS[name]
+    if _kind_and_sizes(kind.example)[0] == name:
+        return kind.example
+    needed = sum(size.default is size.empty for size in _sizes(kind))
+    return name + "x".join("2" * needed)
+
+
+def unknown_words(text: str) -> list[str]:
+    return [word for word in words_of(text) if _kind_and_sizes(word)[0] not in KINDS]
 
 
 def words_of(text: str) -> list[str]:
@@ -48,7 +66,9 @@ def parse_stepwise(text: str, side: int = SIDE, classes: int | None = None) -> I
     parameters = memory = 0
     for position, word in enumerate(words):
         try:
-            for layer in _layers_for(word, shape):
+            for layer in layers_for(word, shape):
+                if reads_lines(text) and not layer.any_width:
+                    raise InkpropError("it needs images of one size, and lines have any width")
                 shape = layer.output_shape
                 parameters += parameter_count(layer)
                 memory += bytes_per_sample(layer)
@@ -97,6 +117,12 @@ def _output_position(words: list[str]) -> int:
     return len(words) - (2 if words[-1] in ("sigmoid", "ctc") and len(words) > 1 else 1)
 
 
+@cache
+def _sizes(kind: type[Layer]) -> list[inspect.Parameter]:
+    _, *sizes = inspect.signature(kind).parameters.values()
+    return [size for size in sizes if size.name != "output_shape"]
+
+
 def _output_kind(text: str) -> str:
     return "conv" if reads_lines(text) else "dense"
 
@@ -106,16 +132,16 @@ def _kind_and_sizes(word: str) -> tuple[str, list[int]]:
     return (parts[1], list(map(int, re.findall(r"\d+", word)))) if parts else (word, [])
 
 
-def _layers_for(word: str, shape: Shape) -> Iterator[Layer]:
+def layers_for(word: str, shape: Shape) -> Iterator[Layer]:
+    """A word's layer, after a `Flatten` if it needs one."""
     name, sizes = _kind_and_sizes(word)
     if name not in KINDS:
-        raise InkpropError(f"no such layer; write words like {', '.join(EXAMPLES)}")
+        raise InkpropError(f"no such layer; write words like {', '.join(examples())}")
     kind = KINDS[name]
-    try:
-        inspect.signature(kind).bind(shape, *sizes)
-    except TypeError:
-        raise InkpropError(f"write it like {kind.example or name}") from None
-    if 0 in sizes and not (name == "pad" and any(sizes)):
+    possible = _sizes(kind)
+    if not sum(size.default is size.empty for size in possible) <= len(sizes) <= len(possible):
+        raise InkpropError(f"write it like {example_of(name)}")
+    if sizes and (min(sizes) < kind.smallest_size or not any(sizes)):
         raise InkpropError("a size must be at least 1")
     if len(shape) == 2:
         raise InkpropError("nothing can come after ctc")

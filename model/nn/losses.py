@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from inkprop.model.arrays import Floats, Integers, Mask
+from inkprop.model.nn.layer import Operator
 
 FLOOR = 1e-6  # keeps the probabilities steady where every sigmoid says no
 
@@ -19,6 +20,10 @@ class Loss(ABC):
     @abstractmethod
     def compare(self, z: Floats, labels: Integers, smoothing: float = 0.0) -> tuple[float, Floats]:
         """The loss, summed over the batch, and its gradient dz."""
+
+    @abstractmethod
+    def onnx(self) -> list[Operator]:
+        """The operators that compute `probabilities`."""
 
     def answers(self, z: Floats) -> Integers:
         return np.asarray(z.argmax(axis=0))
@@ -47,6 +52,9 @@ class SoftmaxCrossEntropy(Loss):
         t = targets(labels, len(z), smoothing)
         return -float(np.vdot(t, z - log_sum_exp(z))), softmax(z) - t
 
+    def onnx(self) -> list[Operator]:
+        return [Operator("Softmax")]
+
     def forward(self, z: Floats, t: Floats) -> float:  # OLD
         return -float(np.vdot(t, z - log_sum_exp(z)))
 
@@ -67,6 +75,10 @@ class HalfSquaredError(Loss):
     def compare(self, z: Floats, labels: Integers, smoothing: float = 0.0) -> tuple[float, Floats]:
         dz = z - targets(labels, len(z), smoothing)
         return 0.5 * float(np.square(dz).sum()), dz
+
+    def onnx(self) -> list[Operator]:
+        floor = np.array(FLOOR, np.float32)
+        return [Operator("Add", [floor]), Operator("LpNormalization", attributes={"p": 1})]
 
     def forward(self, z: Floats, t: Floats) -> float:  # OLD
         return 0.5 * float(np.square(z - t).sum())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from inkprop.model.arrays import Floats
+from inkprop.model.errors import InkpropError
 from inkprop.model.formats import DIGITS, Preparation
 from inkprop.model.nn.history import History
 from inkprop.model.nn.network import Network
@@ -22,3 +23,10 @@ class Model:
     @property
     def reads_digits(self) -> bool:
         return self.classes == DIGITS and self.preparation == Preparation.HANDWRITING
+
+
+def require_model(model: object) -> None:
+    if not isinstance(model, Model):
+        raise InkpropError(
+            f"a {type(model).__name__} is not a model; get one from load_model or Run.finish"
+        )

@@ -17,11 +17,11 @@ from inkprop.model.arrays import SIDE, Floats
 from inkprop.model.errors import InkpropError, error_context
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.history import History
-from inkprop.model.nn.model import Model
+from inkprop.model.nn.model import Model, require_model
 from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.records import restore
-from inkprop.model.storage import write_atomically
+from inkprop.model.storage import as_path, write_atomically
 
 SUFFIX = ".safetensors"
 SHIPPED = {name: assets.FOLDER / f"{name}{SUFFIX}" for name in ("cnn", "mlp", "lines")}
@@ -48,7 +48,8 @@ class Description:
 
 
 def save_model(model: Model, path: str | Path) -> None:
-    path = Path(path)
+    path = as_path(path)
+    require_model(model)
     require_not_shipped(path)
     tensors = model.network.tensors()
     if model.optimiser_memory is not None:
@@ -77,6 +78,11 @@ def require_not_shipped(path: Path) -> None:
 def load_model(source: str | Path = "cnn") -> Model:
     """Open `"cnn"`, `"mlp"`, `"lines"` or a file."""
     with _opened(source) as (file, about):
+        if unknown := layer_text.unknown_words(about.layers):
+            raise InkpropError(
+                f"it needs the layer “{unknown[0][:40]}”, which is not one of Inkprop's; "
+                "load the file that defines it, with --code FILE or from the menu"
+            )
         network = Network(about.layers)
         for name, tensor in network.tensors().items():
             tensor[...] = _tensor(file, name, tensor.shape)
@@ -84,7 +90,9 @@ def load_model(source: str | Path = "cnn") -> Model:
                 raise ValueError(f"{name} is negative")
         memory = None
         if about.history and not about.history.finished and _MEMORY in file.keys():  # noqa: SIM118
-            slots = OPTIMISERS[about.history.settings.optimiser].slots
+            # A student's optimiser is needed only to resume, and may not be loaded now.
+            kind = OPTIMISERS.get(about.history.settings.optimiser)
+            slots = kind.slots if kind else len(file.get_tensor(_MEMORY))
             memory = _tensor(file, _MEMORY, (slots, network.parameters.size))
         return Model(network, about.classes, about.preparation, about.name, about.history, memory)
 
@@ -97,7 +105,7 @@ def describe(source: str | Path) -> Description:
 
 @contextmanager
 def _opened(source: str | Path) -> Iterator[tuple[Any, Description]]:
-    path = SHIPPED.get(source.lower(), Path(source)) if isinstance(source, str) else source
+    path = as_path(SHIPPED.get(source.lower(), source) if isinstance(source, str) else source)
     damage = (SafetensorError, ValueError, TypeError, KeyError, OverflowError, RecursionError)
     with error_context(source, "not an Inkprop model, or a damaged one", *damage):
         if not path.is_file():
@@ -113,7 +121,8 @@ def _description(metadata: dict[str, str], path: Path) -> Description:
     decoded = {key: json.loads(metadata[key]) for key in ("classes", "history")}
     name = metadata.get("name") or path.stem
     about: Description = restore(Description, metadata | decoded | {"name": name})
-    layer_text.parse(about.layers, SIDE, len(about.classes))
+    if not layer_text.unknown_words(about.layers):
+        layer_text.parse(about.layers, SIDE, len(about.classes))
     if layer_text.reads_lines(about.layers) != (about.preparation == formats.Preparation.LINE):
         raise ValueError("its layers and its preparation do not fit together")
     if len(set(about.classes)) < len(about.classes):

@@ -1,16 +1,16 @@
 """A chain of layers and a loss: forward through them, and backward again."""
 
-import copy
 import math
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from inkprop.model import cores
 from inkprop.model.arrays import SIDE, Floats, Integers, Pixels
+from inkprop.model.errors import InkpropError, error_context
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.ctc import CTC
+from inkprop.model.nn.fast.scoring import Scorer
 from inkprop.model.nn.layer import BATCH, Mode
 from inkprop.model.nn.layers.sigmoid import Sigmoid
 from inkprop.model.nn.losses import HalfSquaredError, Loss, SoftmaxCrossEntropy
@@ -29,27 +29,11 @@ class Network:
         self.classes = self.layers[-1].output_shape[0]
         self.reads_lines = layer_text.reads_lines(text)
         self.loss = self._loss()
+        self._scorer: Scorer | None = None
         self.bytes_per_sample = sum(map(layer_text.bytes_per_sample, self.layers))
         self._offsets = [0, *accumulate(map(layer_text.parameter_count, self.layers))]
         size = self.offset(len(self.layers))
         self.keep_in(np.zeros(size, dtype), np.zeros(size, dtype))
-
-    def _loss(self) -> Loss:
-        if self.reads_lines:
-            first, second = (self.receptive_field(-1, 0, frame)[1::2].mean() for frame in (0, 1))
-            return CTC(first_centre=float(first), stride=float(second - first))
-        return HalfSquaredError() if isinstance(self.layers[-1], Sigmoid) else SoftmaxCrossEntropy()
-
-    def receptive_field(self, layer: int, row: int, column: int) -> Integers:
-        """The pixels that one place in a layer's output depends on: top, left, bottom, right."""
-        start, stop = np.array([row, column]), np.array([row + 1, column + 1])
-        for earlier in self.layers[layer::-1]:
-            start, stop = earlier.receptive_field(start, stop)
-        return np.concatenate([start, stop])
-
-    def frozen(self) -> "Network":
-        """A copy that can only score, and does so faster."""
-        return self.copy()
 
     def keep_in(self, parameters: Floats, gradients: Floats) -> None:
         """Make the layers use these two flat arrays."""
@@ -82,27 +66,11 @@ class Network:
         return x[:, None]
 
     def outputs(self, images: Pixels, mode: Mode = BATCH) -> Floats:
-        """`forward` for any number of images (N, H, W), on all cores. Any thread may call it."""
-
-        def outputs_of(part: slice) -> Floats:
-            x = self.input_for(images[part])
-            for layer in self.layers:
-                x = copy.copy(layer).forward(x, mode)  # a layer remembers its input; copies don't
-            return x
-
-        if len(images) <= 1:  # a lone drawing leaves it to its layers to share out the work
-            return outputs_of(slice(None)) if len(images) else np.empty((self.classes, 0))
-        # Enough at a time to outweigh Python's overhead, and few enough to stay in the cache.
-        size = min(
-            128 if self.bytes_per_sample < 200_000 else 64, 1 + 10**8 // self.bytes_per_sample
-        )
-        size = 8 if self.reads_lines else size
-        return np.concatenate(
-            cores.spread(outputs_of, cores.chunks(len(images), 1 if mode.signal else size)), axis=-1
-        )
+        """`forward` for any number of images (N, H, W). Any thread may call it."""
+        return (self._scorer or Scorer(self)).outputs(self._checked(images), mode)
 
     def probabilities(self, images: Pixels, mode: Mode = BATCH) -> Floats:
-        """The belief in each class (N, classes), for prepared images (N, H, W)."""
+        """For prepared images (N, H, W): (N, classes), or for lines (N, frames, classes)."""
         return self.loss.probabilities(self.outputs(images, mode)).T
 
     def tensors(self) -> dict[str, Floats]:
@@ -123,3 +91,43 @@ class Network:
         for theirs, ours in zip(other.tensors().values(), self.tensors().values(), strict=True):
             theirs[...] = ours
         return other
+
+    def frozen(self) -> "Network":
+        """A copy whose weights must not change, and which therefore scores faster."""
+        other = self.copy()
+        other._scorer = Scorer(other)
+        return other
+
+    def receptive_field(self, layer: int, row: int, column: int) -> Integers:
+        """The pixels that one place in a layer's output depends on: top, left, bottom, right."""
+        start, stop = np.array([row, column]), np.array([row + 1, column + 1])
+        for earlier in reversed(self.layers[: layer + 1]):
+            start, stop = earlier.receptive_field(start, stop)
+        return np.concatenate([start, stop])
+
+    def _loss(self) -> Loss:
+        if self.reads_lines:
+            last = len(self.layers) - 1
+            first, second = (self.receptive_field(last, 0, f)[1::2].mean() for f in (0, 1))
+            return CTC(first_centre=float(first), stride=float(second - first))
+        return HalfSquaredError() if isinstance(self.layers[-1], Sigmoid) else SoftmaxCrossEntropy()
+
+    def _checked(self, images: Pixels) -> Pixels:
+        height, _, width = self.layers[0].input_shape
+        wanted = f"uint8 images of shape (N, {height}, {'width' if self.reads_lines else width})"
+        if not isinstance(images, np.ndarray | list | tuple):
+            raise InkpropError(f"the network takes {wanted}, not a {type(images).__name__}")
+        with error_context("the images", f"they must be {wanted}", ValueError):
+            images = np.asarray(images)
+        fits = images.ndim == 3 and images.shape[1] == height
+        if not fits or (images.shape[2] != width and not self.reads_lines):
+            raise InkpropError(f"the network takes {wanted}, not of shape {images.shape}")
+        levels = images.dtype.kind in "iu" and (
+            images.dtype == np.uint8 or ((images >= 0) & (images <= 255)).all()
+        )
+        if not levels:
+            raise InkpropError(
+                f"the network takes {wanted}, with whole grey levels from 0 to 255, "
+                f"and these {images.dtype} values are not"
+            )
+        return images

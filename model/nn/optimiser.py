@@ -1,19 +1,24 @@
 """What all optimisers have in common, and the list of their kinds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import numpy as np
 
 from inkprop.model.arrays import Floats
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.registry import Registry
 
 
 class Optimiser(ABC):
     """A rule that turns the gradient into a change of the weights, each weight by itself."""
 
-    usual_rate: ClassVar[float]
+    usual_rate: ClassVar[float]  # the learning rate to begin with; every kind must give one
     slots: ClassVar[int] = 0  # how many numbers it remembers for each weight; they start at 0
+
+    def __init_subclass__(cls) -> None:
+        if not isinstance(getattr(cls, "usual_rate", None), int | float):
+            raise InkpropError(f"{cls.__name__} needs a line such as “usual_rate = 0.01”")
 
     def __init__(self, size: int) -> None:
         self.memory: Floats = np.zeros((self.slots, size), np.float32)
@@ -26,15 +31,5 @@ class Optimiser(ABC):
         """
 
 
-OPTIMISERS: dict[str, type[Optimiser]] = {}
-Kind = TypeVar("Kind", bound=type[Optimiser])
-
-
-def register(word: str) -> Callable[[Kind], Kind]:
-    """Make a kind of optimiser known by its word, everywhere that one is chosen."""
-
-    def add(kind: Kind) -> Kind:
-        OPTIMISERS[word] = kind
-        return kind
-
-    return add
+OPTIMISERS: Registry[Optimiser] = Registry(Optimiser)
+register = OPTIMISERS.register

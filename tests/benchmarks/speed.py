@@ -22,6 +22,7 @@ from threadpoolctl import threadpool_info
 from inkprop.model import cores
 from inkprop.model.data.mnist import mnist
 from inkprop.model.nn import layer_text
+from inkprop.model.nn.fast.products import product
 from inkprop.model.nn.settings import Schedule, Settings
 from inkprop.model.training.evaluation import score
 from inkprop.model.training.presets import preset
@@ -52,7 +53,7 @@ def python(*arguments):
 
 
 def our_throughput(text, steps):
-    run = Run(Settings(text, epochs=99, rate=1e-3, schedule=Schedule.CONSTANT), validation=0)
+    run = Run(Settings(text, epochs=99, rate=1e-3, schedule=Schedule.CONSTANT, validation=0))
     with closing(run.progress()) as progress:
         while run.history.seconds < 0.5:
             next(progress)
@@ -73,7 +74,7 @@ def operations(text):
 
 def throughput():
     a = np.ones((2048, 2048), np.float32)
-    peak = 2 * 2048**3 / min(timed(cores.product, a, a)[0] for _ in range(5))
+    peak = 2 * 2048**3 / min(timed(product, a, a)[0] for _ in range(5))
     print(f"Matrix-product peak: {peak / 1e9:.0f} GFLOP/s\ntrain  score  of peak  network")
     for text, steps in NETWORKS.items():
         rounds = [

@@ -1,25 +1,15 @@
-"""Finite differences, and a slow convolution that is plainly right."""
+"""A slow convolution that is plainly right, and networks with every number set."""
 
 import numpy as np
 
-
-def numerical_gradient(function, array, nudge=1e-6):
-    gradient = np.empty(array.shape)
-    for place in np.ndindex(array.shape):
-        original = array[place]
-        array[place] = original + nudge
-        above = function()
-        array[place] = original - nudge
-        gradient[place] = (above - function()) / (2 * nudge)
-        array[place] = original
-    return gradient
+from inkprop.model.nn.network import Network
 
 
 def loop_convolution(x, W, b):
-    (H, _, width, N), (F, _, k, _) = x.shape, W.shape
-    y = np.empty((H - k + 1, F, width - k + 1, N))
+    (H, _, width, N), (F, _, p, q) = x.shape, W.shape
+    y = np.empty((H - p + 1, F, width - q + 1, N))
     for i, f, j, n in np.ndindex(y.shape):
-        y[i, f, j, n] = b[f] + (x[i : i + k, :, j : j + k, n].swapaxes(0, 1) * W[f]).sum()
+        y[i, f, j, n] = b[f] + (x[i : i + p, :, j : j + q, n].swapaxes(0, 1) * W[f]).sum()
     return y
 
 
@@ -27,3 +17,13 @@ def with_random_params(layer, rng):
     for name, shape in layer.param_shapes.items():
         layer.params[name], layer.grads[name] = rng.normal(size=shape), np.zeros(shape)
     return layer
+
+
+def random_network(text, side=28):
+    """Unlike in a new network, no bias is 0, and some scales are negative."""
+    network, rng = Network(text, side), np.random.default_rng(0)
+    for name, tensor in network.tensors().items():
+        tensor[...] = rng.normal(size=tensor.shape) / np.sqrt(tensor[0].size)
+        if name.endswith("variance"):
+            tensor[...] = 0.5 + tensor**2
+    return network

@@ -9,7 +9,7 @@ from inkprop.model import cores
 from inkprop.model.arrays import Floats
 from inkprop.model.nn.backpropagation import Batch, Outcome
 from inkprop.model.nn.descent import Descent
-from inkprop.model.nn.fast.worker_process import Job, WorkerProcess
+from inkprop.model.nn.fast.gradient_worker import GradientWorker, Job
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.layers.convolution import Convolution
 
@@ -31,12 +31,16 @@ class ParallelDescent(Descent):
     """
 
     @cached_property
-    def _workers(self) -> list[WorkerProcess]:
+    def _workers(self) -> list[GradientWorker]:
         return []
 
     @cached_property
     def _convolves(self) -> bool:
         return any(isinstance(layer, Convolution) for layer in self.network.layers)
+
+    def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Outcome:
+        with cores.one_blas_thread():
+            return super().step(batch, rate, number, seed)
 
     def find_gradient(self, batch: Batch, mode: Mode) -> Outcome:
         network, size = self.network, len(batch)
@@ -55,14 +59,11 @@ class ParallelDescent(Descent):
             for k, part in enumerate(parts)
         )
         while len(self._workers) < len(others):
-            self._workers.append(WorkerProcess(network))
+            self._workers.append(GradientWorker(network))
         workers = self._workers[: len(others)]
         for worker, job in zip(workers, others, strict=True):
             worker.begin(job)
-        outcomes = [own.run(network)]
-        for worker in workers:
-            outcomes.append(worker.finish())
-            network.gradients += worker.gradients
+        outcomes = [own.run(network), *(worker.finish() for worker in workers)]
         return Outcome(*map(sum, zip(*outcomes, strict=True)))
 
     def update(self, W: Floats, dW: Floats, memory: Floats, rate: float, t: int) -> None:

@@ -13,13 +13,20 @@ import numpy as np
 from inkprop.model.arrays import Floats
 
 _POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)  # and infinity; with more, float32's rounding would show
+LONGEST = len(_POINTS)  # filter that can be mixed
+
+
+def tiling(sums: int, k: int) -> tuple[int, int]:
+    """How many tiles it takes for so many sliding sums, and the most sums in a tile."""
+    count = -(-sums // (len(_POINTS) + 2 - k))
+    return count, -(-sums // count)
 
 
 @cache
 def mixers(height: int, k: int, dtype: np.dtype[Any]) -> tuple[Floats, Floats, Floats]:
     """Matrices with A·((G·w) * (B·x)) = correlate(x, w), for `height` values x and k weights w."""
     rows = height - k + 1
-    tiles = np.array_split(np.arange(rows), -(-rows // (len(_POINTS) + 2 - k)))
+    tiles = np.array_split(np.arange(rows), tiling(rows, k)[0])
     A, G, B = [], [], []
     for tile in tiles:
         start, points = tile[0], len(tile) + k - 1

@@ -1,129 +1,134 @@
-"""A second process that backpropagates a share of each batch.
+"""A second Python process that does work for this one.
 
-A convolutional network makes a hundred short numpy calls a step, and threads would spend a third
-of their time queueing for the interpreter lock between them. A process has a lock of its own.
-Weights and gradients pass through a mapped file, and the shares through a pipe.
+Code that makes many short numpy calls would spend a third of its time, in threads, waiting for
+the interpreter lock. A process has a lock of its own. multiprocessing is not used to start it,
+as that would run the user's script again.
 """
 
 import os
 import pickle
 import subprocess
 import sys
-import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any
 
 from inkprop.model import cores
-from inkprop.model.arrays import Floats
-from inkprop.model.nn.backpropagation import Batch, Outcome, backpropagate
-from inkprop.model.nn.layer import Mode
-from inkprop.model.nn.network import Network
+from inkprop.model.nn import own_code
+
+_ONE_THREAD = dict.fromkeys(
+    (cores.OVERRIDE, "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_PROGRAM = (
+    "import os, pickle, sys; os.write(1, b'!'); sys.path = pickle.load(sys.stdin.buffer); "
+    f"import {__name__} as worker; worker.serve()"
+)
 
 
-class Job(NamedTuple):
-    """The arguments of `backpropagate`, for one part of a batch."""
-
-    batch: Batch
-    mode: Mode
-    weight: float
-    smoothing: float
-    first: int
-
-    def run(self, network: Network) -> Outcome:
-        with cores.alone():
-            return backpropagate(network, *self)
+class WorkerLost(Exception):
+    """The process could not start, or has ended."""
 
 
 class WorkerProcess:
-    """Call `begin`, do other work, then call `finish` and read `gradients`.
+    """Calls `factory(*arguments)` in a new process, and then what that returns, once for each job.
 
-    While the process is starting, or if it cannot run, `finish` does the work here. The numbers
-    come out the same either way, so a seeded run repeats.
+    All that passes between the processes is pickled. Close it afterwards, from any thread.
     """
 
-    def __init__(self, network: Network) -> None:
-        self._network, self._stand_in = network, network.copy()
+    def __init__(self, factory: Callable[..., Callable[..., Any]], *arguments: Any) -> None:
+        self.ready = False
         self._process: subprocess.Popen[bytes] | None = None
-        self._ready = self._sent = False
-        self._starter = threading.Thread(target=self._start, name="inkprop-assistant")
+        self._running = threading.Event()
+        self._starter = threading.Thread(
+            target=self._start, args=(factory, arguments), name="inkprop-worker"
+        )
         self._starter.start()
 
-    @property
-    def gradients(self) -> Floats:
-        return self._stand_in.gradients
+    def wait_ready(self) -> bool:
+        """Whether the start went well."""
+        self._starter.join()
+        return self.ready
 
-    def begin(self, share: Job) -> None:
-        if self._ready and not self._sent:
-            self._stand_in.keep_in(*self._mapped)
-        self._share, self._sent = share, self._ready
-        self._stand_in.parameters[...] = self._network.parameters
-        self._statistics = [
-            {name: array.copy() for name, array in layer.statistics.items()}
-            for layer in self._network.layers
-        ]
-        if self._sent:
-            with suppress(OSError):
-                pickle.dump((share, self._statistics), self._requests, pickle.HIGHEST_PROTOCOL)
-                self._requests.flush()
+    def call(self, *arguments: Any) -> Any:
+        self.send(*arguments)
+        return self.receive()
 
-    def finish(self) -> Outcome:
-        if self._sent:
-            with suppress(EOFError):
-                return Outcome(*pickle.load(self._replies))
-            self._ready = False
-        return _work(self._stand_in, self._share, self._statistics)
+    def send(self, *arguments: Any) -> None:
+        """Begin a job. If the process is lost, `receive` will say so."""
+        self._write(arguments)
+
+    def receive(self) -> Any:
+        """The job's result. If it raised an exception, that is raised here."""
+        assert self._process and self._process.stdout
+        try:
+            error, result = pickle.load(self._process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as cause:
+            self.ready = False
+            raise WorkerLost from cause
+        if error:
+            raise error
+        return result
 
     def close(self) -> None:
-        while self._starter.is_alive():
-            if self._process:
-                self._process.kill()
-            self._starter.join(0.005)
-        if self._process:
-            with suppress(OSError), self._process:
-                self._process.kill()
+        # On Windows, a virtual environment's python.exe starts the real one. If it is killed
+        # before that one runs, it leaves an orphan, which keeps the pipe open for ever.
+        self._running.wait()
+        if process := self._process:
+            process.kill()
+            self._starter.join()
+            with suppress(OSError), process:
+                pass  # leaving it closes the pipes, and waits for the end
+        self.ready = False
 
-    def _start(self) -> None:
-        with suppress(OSError), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            path = Path(folder, "weights")
-            path.write_bytes(bytes(2 * self._network.parameters.nbytes))
-            self._mapped = _map(path)
-            arguments = [self._network.text, str(self._network.side), str(path)]
+    def _start(self, factory: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+        try:
             self._process = process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, *arguments],
+                [sys.executable, "-P", "-c", _PROGRAM],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C is for the parent; this ends with its pipe
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | _ONE_THREAD,
+                # Ctrl+C is for the parent. This process ends when its pipe closes.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
-            assert process.stdin and process.stdout
-            self._requests, self._replies = process.stdin, process.stdout
-            self._ready = self._replies.read(1) == b"!"
+            assert process.stdout
+            process.stdout.read(1)
+        except OSError:
+            return
+        finally:
+            self._running.set()
+        for message in (sys.path, own_code.loaded(), (factory, arguments)):
+            self._write(message)
+        with suppress(WorkerLost):
+            self.ready = self.receive()
+
+    def _write(self, message: object) -> None:
+        assert self._process and self._process.stdin
+        with suppress(OSError, ValueError):
+            self._process.stdin.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+            self._process.stdin.flush()
 
 
-def _map(path: Path) -> tuple[Floats, Floats]:
-    parameters, gradients = np.asarray(np.memmap(path, np.float32)).reshape(2, -1)
-    return parameters, gradients
+def serve() -> None:
+    """The worker's side."""
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a student's print must not get into the replies
 
+    def reply(error: Exception | None, result: object) -> None:
+        replies.write(pickle.dumps((error, result), pickle.HIGHEST_PROTOCOL))
+        replies.flush()
 
-def _work(network: Network, share: Job, statistics: list[dict[str, Floats]]) -> Outcome:
-    for layer, values in zip(network.layers, statistics, strict=True):
-        layer.statistics = values
-    return share.run(network)
-
-
-def _serve(text: str, side: str, path: str) -> None:
-    network = Network(text, int(side))
-    network.keep_in(*_map(Path(path)))
-    with cores.alone(), suppress(EOFError):
-        os.write(1, b"!")
-        while True:
-            os.write(1, pickle.dumps(tuple(_work(network, *pickle.load(sys.stdin.buffer)))))
-
-
-if __name__ == "__main__":
-    _serve(*sys.argv[1:])
+    for path, source in pickle.load(requests).items():
+        own_code.run_code(path, source)
+    factory, arguments = pickle.load(requests)
+    work = factory(*arguments)
+    reply(None, True)
+    while requests.peek(1):  # type: ignore[attr-defined]
+        try:
+            result = work(*pickle.load(requests))
+        except Exception as error:
+            reply(error, None)
+        else:
+            reply(None, result)

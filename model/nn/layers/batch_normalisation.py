@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from inkprop.model.arrays import Floats
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
+from inkprop.model.arrays import Floats, Mask
+from inkprop.model.nn.formulas import Formulas, Place, factor, number
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 EPSILON = 1e-5
-_MEMORY = 0.95
+_MEMORY = 0.95  # of the running averages
 _FEWEST = 8  # values; the spread of fewer means nothing, so the running averages stand in
 
 
@@ -15,15 +16,17 @@ class BatchNormalisation(Layer):
     """y = γ·x̂ + β with x̂ = (x − μ) / σ, for each channel of an image or unit of a vector.
 
     In training, μ and σ are those of the samples in this pass. Later they are running averages.
+    Sums are written with einsum, which needs no temporary array: "hcn->c" adds up over h and n.
     """
 
-    initial = {"gamma": 1.0}  # noqa: RUF012
+    purpose = "batch normalisation"
 
     def __init__(self, input_shape: Shape) -> None:
         super().__init__(input_shape)
         rows, channels = input_shape[:2] if len(input_shape) > 1 else (1, *input_shape)
         self.grouping = (rows, channels, -1)  # images and vectors alike, channels in the middle
         self.param_shapes = {"gamma": (channels,), "beta": (channels,)}
+        self.initial = {"gamma": 1}
         self.statistics = {
             "mean": np.zeros(channels, np.float32),
             "variance": np.ones(channels, np.float32),
@@ -45,22 +48,49 @@ class BatchNormalisation(Layer):
         y += self.params["beta"][:, None]
         return y.reshape(x.shape)
 
-    def backward_params(self, dy: Floats) -> None:
-        """dγ = Σ dy·x̂ and dβ = Σ dy."""
-        grouped = dy.reshape(self.grouping)
-        self.grads["gamma"][...] = np.einsum("hcn,hcn->c", grouped, self.centred) / self.sigma
-        np.einsum("hcn->c", grouped, out=self.grads["beta"])
-
     def backward(self, dy: Floats) -> Floats:
         """dx = γ/σ · (dy − (dβ + x̂·dγ) / count). The inner term is x's effect on μ and σ."""
-        dx: Floats = dy.reshape(self.grouping)
-        if self.training:
-            dx = dx - self.centred * (self.grads["gamma"] / self.sigma / self.count)[:, None]
-            dx -= (self.grads["beta"] / self.count)[:, None]
-        dx = dx * (self.params["gamma"] / self.sigma)[:, None]
+        gain = (self.params["gamma"] / self.sigma)[:, None]
+        if not self.training:
+            return np.reshape(gain * dy.reshape(self.grouping), dy.shape)
+        dgamma, dbeta = self._sums(dy)
+        dx = self.centred * (-dgamma / self.sigma / self.count)[:, None]
+        dx -= (dbeta / self.count)[:, None]
+        dx += dy.reshape(self.grouping)
+        dx *= gain
         return np.reshape(dx, dy.shape)
+
+    def backward_params(self, dy: Floats) -> None:
+        self.grads["gamma"][...], self.grads["beta"][...] = self._sums(dy)
+
+    def _sums(self, dy: Floats) -> tuple[Floats, Floats]:
+        """dγ = Σ dy·x̂ and dβ = Σ dy."""
+        grouped = dy.reshape(self.grouping)
+        dgamma = np.einsum("hcn,hcn->c", grouped, self.centred) / self.sigma
+        return dgamma, np.einsum("hcn->c", grouped)
 
     def _remember(self, step: int, **latest: Floats) -> None:
         weight = max(1 - _MEMORY, 2 / (step + 2))  # early on, the past says little
         for name, value in latest.items():
             self.statistics[name] += weight * (value - self.statistics[name])
+
+    def formulas(self) -> Formulas:
+        return Formulas(
+            "y = γ · (x − μ) / σ + β",
+            "μ and σ are the mean and the spread seen in training. γ and β are learned.",
+            "γ / σ",
+            "The gradient is scaled as the value was. For one sample, μ and σ are constants.",
+            "(x − μ) / σ",
+        )
+
+    def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
+        arrays = self.params["gamma"], self.statistics["mean"], self.sigma, self.params["beta"]
+        gamma, mean, sigma, beta = (factor(array[at[0]]) for array in arrays)
+        return f"{gamma} × ({factor(x[at], lit[at])} − {mean}) / {sigma} + {beta}"
+
+    def slope_with_numbers(self, x: Floats, at: Place) -> str:
+        return f"{number(self.params['gamma'][at[0]])} / {number(self.sigma[at[0]])}"
+
+    def onnx(self) -> list[Operator]:
+        tensors = list((self.params | self.statistics).values())
+        return [Operator("BatchNormalization", tensors, {"epsilon": EPSILON})]

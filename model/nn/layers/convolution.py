@@ -1,18 +1,54 @@
-"""The convolution layer."""
+"""The convolution layer: a dense layer that looks at one window at a time.
+
+Three functions say what it computes for one image, with scipy.signal. Drawings and the Inspect
+page run them. A batch gets the same three results from matrix products, which are much faster.
+Here an image x is (C, H, W), the filters W are (F, C, p, q), and y is (F, H − p + 1, W − q + 1).
+"""
+
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from inkprop.model import cores
-from inkprop.model.arrays import Floats, Integers
-from inkprop.model.nn.fast import windows
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
+from inkprop.model.arrays import Floats, Integers, Mask
+from inkprop.model.nn.fast.batch_convolution import BatchConvolution
+from inkprop.model.nn.fast.signal_convolution import SignalConvolution
+from inkprop.model.nn.formulas import Formulas, Place, factor, weighted_sum
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
+
+
+def output(x: Floats, W: Floats) -> Floats:
+    """y[f] = Σ correlate(x[c], W[f, c]), summed over the channels c."""
+    return np.asarray(correlate(x[None], W).sum(axis=1))
+
+
+def filter_gradient(x: Floats, dy: Floats) -> Floats:
+    """dW[f, c] = correlate(x[c], dy[f]): a weight is used at every place, so they all add up."""
+    return correlate(x[None], dy[:, None])
+
+
+def input_gradient(dy: Floats, W: Floats) -> Floats:
+    """dx[c] = Σ convolve(dy[f], W[f, c]) over the filters f: each dy spreads over its window."""
+    return np.asarray(convolve(dy[:, None], W, "full").sum(axis=0))
+
+
+def correlate(images: Floats, kernels: Floats) -> Floats:
+    """Slides each kernel over its image. A convolution flips its kernel, so flip it first."""
+    return convolve(images, kernels[..., ::-1, ::-1], "valid")
+
+
+def convolve(images: Floats, kernels: Floats, extent: Literal["valid", "full"]) -> Floats:
+    """In the last two axes. The other axes pair every image with its kernel, by broadcasting."""
+    from scipy import signal  # half a second to import, and training never needs it
+
+    return np.asarray(signal.fftconvolve(images, kernels, extent, axes=(-2, -1)))
 
 
 @register("conv")
 class Convolution(Layer):
-    """y[i, f, j] = Σ W[f, c, u, v] · x[i + u, c, j + v] + b[f], summed over c, u and v."""
+    """y[f, i, j] = Σ W[f, c, u, v] · x[c, i + u, j + v] + b[f], summed over c, u and v."""
 
-    example, takes = "conv8x5", "image"
+    example, purpose, takes = "conv8x5", "8 filters of 5×5", "image"
 
     def __init__(
         self, input_shape: Shape, filters: int, rows: int, columns: int | None = None
@@ -22,36 +58,46 @@ class Convolution(Layer):
         super().__init__(input_shape, (H - p + 1, filters, W - q + 1))
         self.param_shapes = {"W": (filters, C, p, q), "b": (filters,)}
 
-    def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
-        return start, stop + self.size - 1
-
     def forward(self, x: Floats, mode: Mode) -> Floats:
         W = self.params["W"]
-        self.windows = windows.of(x, W)
-        y = correlate(x, W) if mode.signal else self.windows.times_filters()
+        self.products = (
+            SignalConvolution(x, W, output, filter_gradient, input_gradient)
+            if mode.signal
+            else BatchConvolution(x, W)
+        )
+        y = self.products.output()
         y += self.params["b"][:, None, None]
         return y
 
     def backward(self, dy: Floats) -> Floats:
-        """dx[i + u, c, j + v] = Σ W[f, c, u, v] · dy[i, f, j], over every y that saw this x."""
-        return self.windows.scatter(dy)
+        return self.products.input_gradient(dy)
 
     def backward_params(self, dy: Floats) -> None:
-        """dW[f, c, u, v] = Σ dy[i, f, j] · x[i + u, c, j + v] and db[f] = Σ dy[i, f, j]."""
-        self.grads["W"][...] = self.windows.times_gradient(dy)
+        """db[f] = Σ dy[f], summed over all places and samples."""
+        self.grads["W"][...] = self.products.filter_gradient(dy)
         np.einsum("ifjn->f", dy, out=self.grads["b"])
 
+    def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
+        return start, stop + self.size - 1
 
-def correlate(x: Floats, W: Floats) -> Floats:
-    """The layer's sum by scipy.signal: each channel with each filter, added over the channels."""
-    from scipy import signal  # half a second to import, and training never needs it
+    def patch(self, x: NDArray[Any], at: Place) -> NDArray[Any]:
+        """The window of one sample's x that the output `at` looks at."""
+        (_, i, j), (p, q) = at, self.size
+        return x[:, i : i + p, j : j + q]
 
-    images = x.transpose(3, 1, 0, 2)[:, None]  # (N, 1, C, H, W)
-    flipped = W[None, :, :, ::-1, ::-1]  # a true convolution flips its kernel; a network doesn't
+    def formulas(self) -> Formulas:
+        return Formulas(
+            "y_{i,j} = Σ_{c,u,v} W_{c,u,v} · x_{c,i+u,j+v} + b",
+            "The filter W lies on a patch of the input, at row i and column j. Each weight "
+            "multiplies the value under it, in every channel c, and the bias b is added.",
+            "the weight that lay on x",
+            "An input lay in many patches, and gets a gradient from each of them.",
+            "the input under w",
+        )
 
-    def maps_for(filters: slice) -> Floats:
-        each = signal.fftconvolve(images, flipped[:, filters], "valid", axes=(3, 4))
-        return np.asarray(each.sum(axis=2))
+    def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
+        W, b = self.params["W"][at[0]], self.params["b"][at[0]]
+        return f"{weighted_sum(W, self.patch(x, at), self.patch(lit, at))} + {factor(b)} [bias]"
 
-    maps = np.hstack(cores.spread(maps_for, cores.split(len(W), 16)))  # (N, F, rows, columns)
-    return np.ascontiguousarray(maps.transpose(2, 1, 3, 0))
+    def onnx(self) -> list[Operator]:
+        return [Operator("Conv", list(self.params.values()))]

@@ -1,15 +1,17 @@
 """The end of a line network, whose scores go to the CTC loss."""
 
+import numpy as np
+
 from inkprop.model.arrays import Floats
 from inkprop.model.errors import InkpropError
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 
 @register("ctc")
 class Frames(Layer):
     """Takes images of one row (1, classes, frames, N) as scores (classes, frames, N)."""
 
-    takes = "image"
+    purpose, takes = "ends a network that reads whole lines", "image"
 
     def __init__(self, input_shape: Shape) -> None:
         rows, classes, frames = input_shape
@@ -23,3 +25,6 @@ class Frames(Layer):
     def backward(self, dy: Floats) -> Floats:
         """dx = dy"""
         return dy[None]
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("Squeeze", [np.array([2], np.int64)])]

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from inkprop.model.arrays import Floats
-from inkprop.model.cores import product
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
+from inkprop.model.arrays import Floats, Mask
+from inkprop.model.nn.fast.products import product
+from inkprop.model.nn.formulas import Formulas, Place, factor, weighted_sum
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 
 @register("dense")
 class Dense(Layer):
     """y = W·x + b, with x (inputs, N), W (units, inputs), b (units,) and y (units, N)."""
 
-    example, takes = "dense128", "vector"
+    example, purpose, takes = "dense128", "128 fully connected units", "vector"
 
     def __init__(self, input_shape: Shape, units: int) -> None:
         super().__init__(input_shape, (units,))
@@ -30,4 +31,20 @@ class Dense(Layer):
     def backward_params(self, dy: Floats) -> None:
         """dW = dy·xᵀ and db = dy, each summed over the batch."""
         product(dy, self.x.T, out=self.grads["W"])
-        np.einsum("un->u", dy, out=self.grads["b"])
+        np.einsum("un->u", dy, out=self.grads["b"])  # dy.sum(axis=1), but faster
+
+    def formulas(self) -> Formulas:
+        return Formulas(
+            "y = Σ_{i} W_{i} · x_{i} + b",
+            "The unit multiplies each input by a weight W, and adds them up with its bias b.",
+            "the weight between them",
+            "The gradient goes back along each edge, multiplied by that edge's weight.",
+            "the input that w multiplies",
+        )
+
+    def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
+        W, b = self.params["W"][at], self.params["b"][at]
+        return f"{weighted_sum(W, x, lit)} + {factor(b)} [bias]"
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("Gemm", list(self.params.values()), {"transB": 1})]

@@ -5,11 +5,14 @@ import math
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.layer import Layer, Mode, Shape
+from inkprop.model.nn.formulas import MOVED, Formulas
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape
 
 
 class Flatten(Layer):
     """Lays images (H, C, W, N) out as vectors (C·H·W, N), one channel after another."""
+
+    only_moves = True
 
     def __init__(self, input_shape: Shape) -> None:
         super().__init__(input_shape, (math.prod(input_shape),))
@@ -22,3 +25,9 @@ class Flatten(Layer):
         """Each gradient returns to the place that its value came from."""
         H, C, W = self.input_shape
         return np.ascontiguousarray(dy.reshape(C, H, W, -1).swapaxes(0, 1))
+
+    def formulas(self) -> Formulas:
+        return Formulas("y = x", "The maps are laid end to end, as one long vector.", *MOVED)
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("Flatten")]

@@ -1,57 +1,41 @@
 """Max pooling."""
 
-from functools import reduce
-
-import numpy as np
-
-from inkprop.model.arrays import Floats, Integers
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
-
-_ROWS, _COLUMNS = 0, 2
+from inkprop.model.arrays import Floats, Mask
+from inkprop.model.nn.formulas import Formulas, Place
+from inkprop.model.nn.layer import Mode, Operator, register
+from inkprop.model.nn.layers.pooling import Pooling
 
 
 @register("pool")
-class MaxPooling(Layer):
-    """y[i, c, j] = the largest x of channel c in the p×p tile at (p·i, p·j).
+class MaxPooling(Pooling):
+    """y = the largest x in each tile."""
 
-    x is (H, C, W, N) and y is (H // p, C, W // p, N); leftover rows and columns are dropped.
-    A tile's maximum is found in two rounds: between its rows, and then between its columns.
-    """
-
-    example, takes = "pool2", "image"
-
-    def __init__(self, input_shape: Shape, rows: int, columns: int | None = None) -> None:
-        H, C, W = input_shape
-        self.size = p, q = rows, rows if columns is None else columns
-        super().__init__(input_shape, (H // p, C, W // q))
-
-    def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
-        return start * self.size, stop * self.size
+    example, purpose = "pool2", "the largest of each 2×2 tile"
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
-        self.x = x
-        self.halfway: Floats = reduce(np.maximum, self._rivals(x, _ROWS))
-        self.y: Floats = reduce(np.maximum, self._rivals(self.halfway, _COLUMNS))
+        self.tiles = self.cut(x)
+        self.y: Floats = self.tiles.max(axis=0)
         return self.y
 
     def backward(self, dy: Floats) -> Floats:
-        """dx = dy for the input that won its tile, and 0 for the others."""
-        dhalfway = self._route(dy, self.halfway, self.y, _COLUMNS)
-        return self._route(dhalfway, self.x, self.halfway, _ROWS)
+        """dx = dy for the largest x of each tile, and 0 for the others."""
+        largest = self.tiles == self.y
+        found = largest[0].copy()
+        for place in largest[1:]:  # in a tie, only the first counts
+            place &= ~found
+            found |= place
+        return self.join(largest * dy)
 
-    def _route(self, dy: Floats, x: Floats, y: Floats, axis: int) -> Floats:
-        """Give each dy to the first rival that equals y. In a tie, only one may have it."""
-        if self.size[axis // 2] == 1:
-            return dy
-        dx = np.zeros_like(x) if x.shape[axis] % self.size[axis // 2] else np.empty_like(x)
-        *shares, unclaimed = self._rivals(dx, axis)
-        for rival, share in zip(self._rivals(x, axis), shares, strict=False):
-            np.multiply(dy, rival == y, out=share)
-            dy = np.subtract(dy, share, out=unclaimed)
-        return dx
+    def formulas(self) -> Formulas:
+        return Formulas(
+            f"y = the largest x in its {self.size[0]}×{self.size[1]} tile",
+            "Only the strongest response in each tile is kept, so small shifts matter less.",
+            "1 for the largest x of the tile, else 0",
+            "Only the largest value went on, so only it gets a gradient.",
+        )
 
-    def _rivals(self, x: Floats, axis: int) -> list[Floats]:
-        """p views of x: the first row (or column) of every tile, the second, and so on."""
-        p = self.size[axis // 2]
-        end = x.shape[axis] // p * p
-        return [x[k:end:p] if axis == _ROWS else x[:, :, k:end:p] for k in range(p)]
+    def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
+        return f"max({', '.join(self.tile_numbers(x, at, lit))})"
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("MaxPool", attributes={"kernel_shape": self.size, "strides": self.size})]

@@ -3,14 +3,17 @@
 import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
+from inkprop.model.nn.formulas import MOVED, Formulas
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 
 @register("pad")
 class Padding(Layer):
     """Surrounds each image with zeros, so that a convolution need not shrink it."""
 
-    example, takes = "pad1", "image"
+    example, purpose, takes = "pad1", "a border of zeros", "image"
+    smallest_size = 0
+    only_moves = True
 
     def __init__(self, input_shape: Shape, rows: int, columns: int | None = None) -> None:
         H, C, W = input_shape
@@ -30,3 +33,9 @@ class Padding(Layer):
 
     def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
         return start - self.border, stop - self.border
+
+    def formulas(self) -> Formulas:
+        return Formulas("y = x, inside a border of 0", "A blank border is added.", *MOVED)
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("Pad", [np.array([0, 0, *self.border] * 2, np.int64)])]

@@ -1,12 +1,15 @@
 """The rectified linear unit."""
 
-from inkprop.model.arrays import Floats
-from inkprop.model.nn.layer import Layer, Mode, register
+from inkprop.model.arrays import Floats, Mask
+from inkprop.model.nn.formulas import Formulas, Place, factor
+from inkprop.model.nn.layer import Layer, Mode, Operator, register
 
 
 @register("relu")
 class ReLU(Layer):
     """y = max(x, 0)"""
+
+    purpose = "negative values become 0"
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
         self.active = x > 0
@@ -15,3 +18,17 @@ class ReLU(Layer):
     def backward(self, dy: Floats) -> Floats:
         """dx = dy where x > 0, and 0 elsewhere."""
         return dy * self.active
+
+    def formulas(self) -> Formulas:
+        return Formulas(
+            "y = max(x, 0)",
+            "Negative values become 0. Without such a bend, more layers would add nothing.",
+            "1 if x > 0, else 0",
+            "A unit that was off did not affect the loss, so it passes no gradient back.",
+        )
+
+    def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
+        return f"max({factor(x[at], lit[at])}, 0)"
+
+    def onnx(self) -> list[Operator]:
+        return [Operator("Relu")]

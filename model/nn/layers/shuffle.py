@@ -3,14 +3,16 @@
 import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
-from inkprop.model.nn.layer import Layer, Mode, Shape, register
+from inkprop.model.nn.formulas import MOVED, Formulas
+from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 
 @register("shuffle")
 class Shuffle(Layer):
     """yᵢ = xⱼ with j = order[i], where the order is random but the same for every image."""
 
-    takes = "image"
+    purpose, takes = "the pixels in a fixed, random order", "image"
+    only_moves, any_width = True, False
 
     def __init__(self, input_shape: Shape) -> None:
         super().__init__(input_shape)
@@ -26,3 +28,14 @@ class Shuffle(Layer):
 
     def receptive_field(self, start: Integers, stop: Integers) -> tuple[Integers, Integers]:
         return np.zeros(2, int), np.array(self.input_shape[::2])
+
+    def formulas(self) -> Formulas:
+        return Formulas(
+            "y = x, at another place", "Every image is shuffled in the same way.", *MOVED
+        )
+
+    def onnx(self) -> list[Operator]:
+        H, C, W = self.input_shape
+        places = np.arange(C * H * W).reshape(C, H, W).swapaxes(0, 1)  # ONNX has channels first
+        sources = places.ravel()[self.order].reshape(H, C, W).swapaxes(0, 1)
+        return [Operator("Flatten"), Operator("Gather", [sources.astype(np.int64)], {"axis": 1})]

@@ -6,10 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inkprop.model.nn.ctc import CTC
+from inkprop.model.nn.gradient_check import numerical_gradient
 from inkprop.model.nn.losses import softmax
 from inkprop.model.nn.network import Network
-
-from gradients import numerical_gradient
 
 LOSS = CTC(first_centre=2, stride=4)  # frame f covers the pixel columns 4f to 4f + 3
 BLANK = 2

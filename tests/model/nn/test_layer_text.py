@@ -19,6 +19,12 @@ from inkprop.model.nn.network import Network
         ("dense0 dense10", 0, "at least 1"),
         ("dense20 conv3x3 dense10", 1, "before the first dense"),
         ("dense10 relu", 1, "ends in a dense layer"),
+        ("conv8 dense10", 0, "write it like conv8x5"),
+        ("relu2 dense10", 0, "write it like relu"),
+        ("pool1x1 dense10", 0, "at least 2"),
+        ("conv10x3 ctc", 1, "one row high, not 30"),
+        ("conv10x32x1 relu ctc", 2, "convolution and ctc"),
+        ("conv9x32x1 ctc", 0, "must be conv10x32x1"),
         ("drop100 dense10", 0, "below 100"),
         ("dense20 relu dense7", 2, "must be dense10"),
     ],
@@ -38,7 +44,8 @@ def test_the_output_is_resized_before_a_sigmoid():
 
 
 WORDS = st.from_regex(
-    r"conv[0-9]x[0-9]|(pool|pad|dense|drop)[0-9]|relu|sigmoid|norm", fullmatch=True
+    r"(conv[0-9]x|(avg)?pool|pad)[0-9](x[0-9])?|(dense|drop)[0-9]|relu|tanh|leaky|norm|ctc",
+    fullmatch=True,
 )
 
 

@@ -12,6 +12,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from inkprop.model.errors import InkpropError
+from inkprop.model.formats import Preparation
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import SHIPPED, load_model, save_model
 from inkprop.model.nn.network import Network
@@ -50,8 +51,8 @@ def test_a_model_comes_back_as_it_was_saved(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    with pytest.raises(InkpropError, match=r"format version 2.*update Inkprop"):
-        load_model(altered(tmp_path / "m", format_version="2"))
+    with pytest.raises(InkpropError, match=r"format version 3.*update Inkprop"):
+        load_model(altered(tmp_path / "m", format_version="3"))
 
 
 @pytest.mark.parametrize("keep", [0, 5, 200, -3])
@@ -110,10 +111,14 @@ def test_shipped_models_are_never_overwritten(tmp_path, monkeypatch):
     [
         "pad1 conv8x4 norm relu pool2 conv3x3 sigmoid pool3 drop10 dense7 norm relu dense4",
         "dense9 sigmoid dense4 sigmoid",
+        "shuffle pad0x2 conv3x2x5 tanh avgpool2x3 leaky20 pool3x1 dense4",
+        "pad1 conv3x3 pool4x2 norm relu conv4x8x3 ctc",
     ],
 )
 def test_onnx_runtime_gives_the_same_probabilities(text, tmp_path, small):
     network, rng, images = Network(text), np.random.default_rng(0), small.train.images[:5]
+    if network.reads_lines:
+        images = np.pad(images, [(0, 0), (2, 2), (0, 9)])
     for name, tensor in network.tensors().items():
         tensor[...] = rng.normal(size=tensor.shape) * 0.3 + 2 * name.endswith(("variance", "gamma"))
     export_onnx(Model(network, tuple("abcd")), tmp_path / "m.onnx")
@@ -121,3 +126,25 @@ def test_onnx_runtime_gives_the_same_probabilities(text, tmp_path, small):
     (chances,) = session.run(None, {"images": images[:, None] / np.float32(255)})
     assert np.ptp(chances, axis=0).max() > 0.01
     np.testing.assert_allclose(chances, network.probabilities(images), atol=1e-5)
+
+
+@pytest.mark.parametrize("wrong", [None, 3, b"cnn", ["cnn"], ""])
+def test_wrong_arguments_are_refused(wrong, tmp_path):
+    model = load_model(FIXTURE)
+    for function, arguments in [
+        (load_model, [wrong]),
+        (save_model, [model, wrong]),
+        (save_model, [wrong, tmp_path / "m"]),
+        (export_onnx, [model, wrong]),
+        (export_onnx, [model.network, tmp_path / "m"]),
+    ]:
+        with pytest.raises(InkpropError):
+            function(*arguments)
+
+
+def test_a_line_network_is_stored_with_its_preparation(tmp_path):
+    network = Network("conv3x32x4 ctc")
+    save_model(Model(network, ("0", "1", ""), Preparation.LINE), tmp_path / "m")
+    assert load_model(tmp_path / "m").network.loss == network.loss
+    with pytest.raises(InkpropError, match="do not fit together"):
+        load_model(altered(tmp_path / "m", preparation="line"))

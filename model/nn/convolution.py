@@ -1,1 +1,0 @@
-from inkprop.model.nn.layers.convolution import Convolution  # noqa: F401
