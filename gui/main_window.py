@@ -2,22 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QMimeData, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from inkprop import assets
-from inkprop.gui import theme
 from inkprop.gui.about import show_about
 from inkprop.gui.appearance import Appearance
 from inkprop.gui.data.page import DataPage
 from inkprop.gui.draw.page import DrawPage
+from inkprop.gui.file_router import FileRouter
 from inkprop.gui.inspect.page import InspectPage
+from inkprop.gui.manual import Manual
 from inkprop.gui.menus import EDIT, MenuBar
 from inkprop.gui.model_actions import ModelActions
 from inkprop.gui.pages import Pages
+from inkprop.gui.read.page import ReadPage
 from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.train.page import TrainPage
 from inkprop.gui.train.trainer import Trainer
@@ -25,8 +26,7 @@ from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.actions import Keys, action
 from inkprop.gui.widgets.banner import Banner
 from inkprop.gui.widgets.building import column, panel
-from inkprop.gui.widgets.pickers import DATA_SUFFIXES, ask_for_data
-from inkprop.model.nn.model_file import SUFFIX
+from inkprop.gui.widgets.pickers import ask_for_data
 
 
 class MainWindow(QMainWindow):
@@ -41,11 +41,13 @@ class MainWindow(QMainWindow):
         self.trainer = Trainer(workspace, self)
         self.model_actions = ModelActions(workspace, self.trainer, self)
         self.draw = DrawPage(workspace)
+        self.read = ReadPage(workspace)
         self.train = TrainPage(workspace, self.trainer, self.model_actions)
         self.inspect = InspectPage(workspace)
         self.data = DataPage(workspace)
         pages = {
             "&Draw": self.draw,
+            "&Read": self.read,
             "&Train": self.train,
             "&Inspect": self.inspect,
             "D&ata": self.data,
@@ -53,6 +55,10 @@ class MainWindow(QMainWindow):
         self.pages, self.banner = Pages(pages, workspace.models), Banner()
         self.picker = self.pages.picker
         self.setCentralWidget(panel(column((self.pages.in_scroll_area(), 1), self.banner)))
+        self.manual: Manual | None = None
+        self._router = FileRouter(workspace, self.model_actions, self.read, self)
+        self._router.pictures_opened.connect(partial(self.turn_to, self.read))
+        self._router.data_opened.connect(partial(self.turn_to, self.data))
         self.menus = MenuBar(self._menu_items())
         self.setMenuBar(self.menus)
         self.menus.offer_actions_of(self.draw)
@@ -76,6 +82,8 @@ class MainWindow(QMainWindow):
             return
         self._closed = True
         self.workspace.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
+        if self.manual:
+            self.manual.close()
         self.hide()  # a Teach in progress is finished first, which may take some seconds
         self.trainer.close()
         for page in self.pages.all():
@@ -106,7 +114,8 @@ class MainWindow(QMainWindow):
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasImage())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._receive(event.mimeData())
+        on_data = self.pages.currentWidget() in (self.train, self.data)
+        self._router.receive(event.mimeData(), prefer_data=on_data)
 
     def _menu_items(self) -> dict[str, list[QAction | QMenu | None]]:
         models, data, item = self.model_actions, self.workspace.data, partial(action, self)
@@ -114,25 +123,24 @@ class MainWindow(QMainWindow):
         quit_.setMenuRole(QAction.MenuRole.QuitRole)
         about = item("&About Inkprop", partial(show_about, self))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        controls, zoom = self.train.controls, self.appearance.zoom
+        controls, read = self.train.controls, self.read
         return {
             "&File": [
+                item("&Open pictures or PDFs…", self._on(read, read.ask_for_files), Keys.Open),
+                item("Open a folder of &pictures…", self._on(read, read.ask_for_folder)),
+                None,
                 item("Open &data file…", partial(ask_for_data, self, data, folder=False)),
                 item("Open data &folder…", partial(ask_for_data, self, data, folder=True)),
-                *(None, models.open, models.save, models.export, None, quit_),
+                *(None, models.open, models.save, models.export, models.load_code, None, quit_),
             ],
-            EDIT: [None, item("&Paste a picture", self._paste, Keys.Paste)],
+            EDIT: [None, item("&Paste a picture", self._router.paste, Keys.Paste)],
             "&View": [
                 *(
                     item(self.pages.tabText(at), partial(self.turn_to, page), f"Ctrl+{at + 1}")
                     for at, page in enumerate(self.pages.all())
                 ),
                 None,
-                item("&Larger", partial(zoom, 1), Keys.ZoomIn, "Ctrl++", "Ctrl+="),
-                item("&Smaller", partial(zoom, -1), Keys.ZoomOut, "Ctrl+-"),
-                item("&Usual size", partial(zoom, 0), "Ctrl+0"),
-                item("&Full screen", self._fill_screen, "F11", Keys.FullScreen, "Ctrl+Shift+F"),
-                self._theme_menu(),
+                *self.appearance.menu_items(),
             ],
             "&Model": [
                 item("&Start or pause", self._training(controls.start_or_pause), "F5", "Ctrl+R"),
@@ -143,17 +151,8 @@ class MainWindow(QMainWindow):
                 item("&Guided round", self._on(self.draw, self.draw.begin_round), "Ctrl+G"),
                 item("&Teach my handwriting", self.workspace.teacher.teach, "Ctrl+T"),
             ],
-            "&Help": [about],
+            "&Help": [item("&Manual", self._show_manual, "F1", "Ctrl+Shift+H"), about],
         }
-
-    def _theme_menu(self) -> QMenu:
-        menu, group = QMenu("The&me", self), QActionGroup(self)
-        for name in theme.CHOICES:
-            choice = group.addAction(action(menu, name, partial(self.appearance.set_theme, name)))
-            choice.setCheckable(True)
-            choice.setChecked(name == self.appearance.theme_name)
-        menu.addActions(group.actions())
-        return menu
 
     def _on(self, page: QWidget, act: Callable[[], object]) -> Callable[[], None]:
         """Turn to the page that an action belongs to, and then act."""
@@ -169,20 +168,9 @@ class MainWindow(QMainWindow):
         on_train = self._on(self.train, act)
         return lambda: act() if self.pages.currentWidget() is self.inspect else on_train()
 
-    def _paste(self) -> None:
-        self._receive(QApplication.clipboard().mimeData())
-
-    def _receive(self, content: QMimeData) -> None:
-        paths = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-        suffix = paths[0].suffix.lower() if paths else ""
-        if suffix == SUFFIX:
-            self.model_actions.open_path(paths[0])
-        elif suffix in DATA_SUFFIXES or (paths and paths[0].is_dir()):
-            self.workspace.data.choose(str(paths[0]))
-            self.turn_to(self.data)
-
-    def _fill_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+    def _show_manual(self) -> None:
+        self.manual = self.manual or Manual(self)
+        self.manual.open_at(self.pages.tabText(self.pages.currentIndex()).replace("&", "").lower())
 
     def _quit(self) -> None:
         self.shut_down()

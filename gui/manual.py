@@ -1,10 +1,10 @@
 """Help: a window that shows the manual, which is installed with the app."""
 
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextBlock, QTextCursor, QTextLength
+from PySide6.QtGui import QDesktopServices, QImage, QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from inkprop import docs
@@ -13,7 +13,20 @@ from inkprop.gui.widgets.building import described, row
 
 # These come first, in this order. Any other page follows.
 _ORDER = ("using", "draw", "read", "tables", "train", "inspect", "lesson", "own-code")
-_PARAGRAPH_GAP = 8
+_MARGIN = 18  # pixels
+
+
+class _Browser(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        """Qt would shrink a wide picture roughly, which makes its text hard to read."""
+        content = super().loadResource(kind, name)
+        if kind != QTextDocument.ResourceType.ImageResource or not content:
+            return content
+        image, room = QImage.fromData(content), self.viewport().width() - 3 * _MARGIN
+        width = round(min(image.width(), room) * self.devicePixelRatioF())
+        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        return image
 
 
 class Manual(QWidget):
@@ -25,8 +38,8 @@ class Manual(QWidget):
         self._files = sorted(files, key=lambda path: rank.get(path.stem, len(rank)))
         self.contents = described(QListWidget(wordWrap=True), "Contents")
         self.contents.addItems(list(map(_title, self._files)))
-        self.text = described(QTextBrowser(openLinks=False), "The manual")
-        self.text.document().setDocumentMargin(18)
+        self.text = described(_Browser(openLinks=False), "The manual")
+        self.text.document().setDocumentMargin(_MARGIN)
         self.setLayout(row((self.contents, 1), (self.text, 4), margin=8))
         self.addAction(action(self, "Close", self.close, Keys.Close, "Esc"))
         self.contents.currentRowChanged.connect(self._display)
@@ -36,17 +49,17 @@ class Manual(QWidget):
     def open_at(self, name: str) -> None:
         """`name` is that of a page's file, without its suffix."""
         names = [path.stem for path in self._files]
-        self.contents.setCurrentRow(names.index(name) if name in names else 0)
         self.show()
+        self.contents.setCurrentRow(names.index(name) if name in names else 0)
         self.activateWindow()
 
     def _display(self, index: int) -> None:
         self.text.setSource(QUrl.fromLocalFile(self._files[index]))
-        edit = QTextCursor(self.text.document())
-        edit.beginEditBlock()
-        for block in self._blocks():
-            _make_readable(block)
-        edit.endEditBlock()
+        for heading in self._headings():
+            style = heading.blockFormat()
+            style.setTopMargin(_MARGIN)
+            style.setBottomMargin(_MARGIN / 2)
+            QTextCursor(heading).setBlockFormat(style)
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() in ("http", "https"):
@@ -54,14 +67,15 @@ class Manual(QWidget):
             return
         if (path := docs.FOLDER / link.fileName()) in self._files:
             self.contents.setCurrentRow(self._files.index(path))
-        for block in self._blocks():
-            if block.blockFormat().headingLevel() and _anchor(block.text()) == link.fragment():
-                top = self.text.document().documentLayout().blockBoundingRect(block).top()
+        for heading in self._headings():
+            if _anchor(heading.text()) == link.fragment():
+                top = self.text.document().documentLayout().blockBoundingRect(heading).top()
                 self.text.verticalScrollBar().setValue(round(top))
 
-    def _blocks(self) -> Iterator[QTextBlock]:
+    def _headings(self) -> list[QTextBlock]:
         document = self.text.document()
-        return map(document.findBlockByNumber, range(document.blockCount()))
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        return [block for block in blocks if block.blockFormat().headingLevel()]
 
 
 def _title(path: Path) -> str:
@@ -71,19 +85,3 @@ def _title(path: Path) -> str:
 def _anchor(heading: str) -> str:
     """The name that Markdown links use for a heading."""
     return "".join(c for c in heading.lower().replace(" ", "-") if c.isalnum() or c in "-_")
-
-
-def _make_readable(block: QTextBlock) -> None:
-    """Leave room above a heading, and shrink pictures to the window's width."""
-    cursor, style = QTextCursor(block), block.blockFormat()
-    if style.headingLevel():
-        style.setTopMargin(2 * _PARAGRAPH_GAP)
-        style.setBottomMargin(_PARAGRAPH_GAP)
-        cursor.setBlockFormat(style)
-    for span in block.textFormats():
-        if span.format.isImageFormat():
-            picture = span.format.toImageFormat()
-            picture.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-            cursor.setPosition(block.position() + span.start)
-            cursor.setPosition(cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor)
-            cursor.setCharFormat(picture)

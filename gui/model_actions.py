@@ -1,6 +1,6 @@
 """What can be done with the chosen model. The menus and the table of runs both offer these."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.actions import action
 from inkprop.model.nn.model_file import SUFFIX, load_model, save_model
 from inkprop.model.nn.onnx_file import export_onnx
+from inkprop.model.nn.own_code import load_code
 
 
 class ModelActions(QObject):
@@ -22,6 +23,7 @@ class ModelActions(QObject):
         self._workspace, self._models = workspace, workspace.models
         self._trainer, self._window = trainer, window
         self.open = action(self, "Open &model…", self._open, "Ctrl+Shift+O")
+        self.load_code = action(self, "Load your own &code…", self._ask_for_code)
         self.save = action(self, "&Save model as…", self._save, "Ctrl+S")
         self.export = action(self, "&Export as ONNX…", self._export, "Ctrl+E")
         self.rename = action(self, "Re&name…", self._rename, "F2", "Ctrl+Shift+N")
@@ -43,6 +45,18 @@ class ModelActions(QObject):
 
     def _open(self) -> None:
         dialogs.open_file(self._window, "Open a model", f"Models (*{SUFFIX})", self.open_path)
+
+    def _ask_for_code(self) -> None:
+        def load(path: Path) -> None:
+            self._workspace.slow.submit(("code", path), partial(load_code, path), self._code_loaded)
+
+        title = "Run a file with your own layers or optimisers"
+        dialogs.open_file(self._window, title, "Python files (*.py)", load)
+
+    def _code_loaded(self, words: Iterable[str]) -> None:
+        self._workspace.notice.emit(f"Loaded: {', '.join(words)}")
+        self._models.reload()
+        self._workspace.code_loaded.emit()
 
     def _save(self) -> None:
         entry = self._models.chosen

@@ -46,7 +46,7 @@ class OwnTools(QWidget):
             return
         path, drawing = sample
         if samples.kind_of(path) == Kind.LINE:
-            ask_for_line(self, str(drawing.label), self._change, self._workspace.problem.emit)
+            ask_for_line(self, str(drawing.label), self._change)
         else:
             classes = self._workspace.models.current.about.classes
             dialogs.ask_choice(self, "What is it?", classes, str(drawing.label), self._change)

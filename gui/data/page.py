@@ -15,6 +15,8 @@ from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets.building import card, choice, column, described, label, row
 from inkprop.gui.widgets.pickers import DataPicker
 from inkprop.model.arrays import Integers
+from inkprop.model.data.formats.strokes_file import Drawing
+from inkprop.model.library.samples import Kind
 from inkprop.model.training.evaluation import Evaluation
 
 _ABOUT = {
@@ -66,6 +68,7 @@ class DataPage(QWidget):
         self.thumbnails.opened.connect(self._inspect)
         workspace.data.changed.connect(self._load)
         workspace.samples.changed.connect(self._load)
+        workspace.models.selected.connect(self._load)
         workspace.models.selected.connect(self._score)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -79,13 +82,8 @@ class DataPage(QWidget):
 
     def _load(self) -> None:
         data, selection = self._workspace.data, Selection(self.selection.currentText())
-        kind = selection.own_kind
-        drawings = dict(self._workspace.samples.drawings[kind]) if kind else {}
-        wanted = (
-            selection,
-            data.dataset,
-            [(path, drawing.label) for path, drawing in drawings.items()],
-        )
+        drawings = self._own_drawings(selection.own_kind) if selection.own_kind else {}
+        wanted = selection, data.dataset, [(path, each.label) for path, each in drawings.items()]
         if data.dataset is None or data.loading is not None:
             self.caption.setText("Loading…")
         elif self.isVisible() and wanted != self._loaded_for:
@@ -95,6 +93,12 @@ class DataPage(QWidget):
             self._workspace.slow.submit("view", work, partial(self._arrived, list(drawings)))
         else:
             self._arrange()
+
+    def _own_drawings(self, kind: Kind) -> dict[Path, Drawing]:
+        """Those that the model has a class for come first, as only they are scored."""
+        classes = self._workspace.models.current.about.classes
+        drawings = self._workspace.samples.drawings[kind].items()
+        return dict(sorted(drawings, key=lambda each: each[1].label not in classes))
 
     def _arrived(self, paths: list[Path], view: View) -> None:
         self.view, self._paths = view, paths
@@ -128,9 +132,7 @@ class DataPage(QWidget):
             wrong, name = len(evaluation.mistakes()), self._workspace.models.current.about.name
             count = len(evaluation.samples)
             text = f"{name}: {evaluation.accuracy:.2%} right, {wrong:,} wrong of {count:,}"
-        self.summary.setText(
-            text or "There is nothing to score here. Choose test or training samples."
-        )
+        self.summary.setText(text or "The model in use has nothing to score here.")
         self.confusion.display(classes, evaluation)
         self.only_mistakes.setEnabled(evaluation is not None)
         self._arrange()
@@ -148,22 +150,26 @@ class DataPage(QWidget):
             return
         samples, evaluation = self.view.dataset.test, self.evaluation
         order: Integers = np.arange(len(samples))
-        what = "samples"
+        what = "Samples"
         if evaluation and self._cell:
             truth, answer = self._cell
             order = evaluation.mistakes() if answer < 0 else evaluation.answered(answer)
             order = order[evaluation.samples.labels[order] == truth]
             verdict = "wrongly" if answer < 0 else f"as “{self._answers[answer]}”"
-            what = f"samples of “{self._answers[truth]}” read {verdict}, the most confident first"
+            what = f"Samples of “{self._answers[truth]}” read {verdict}, the most confident first"
         elif evaluation and self.only_mistakes.isChecked():
-            order, what = evaluation.mistakes(), "mistakes, the most confident first"
+            order, what = evaluation.mistakes(), "Mistakes, the most confident first"
         if self.filter.currentIndex() > 0:
             order = order[samples.labels[order] == self.filter.currentIndex() - 1]
         selection = self.view.selection
         own, about = bool(selection.own_kind), _ABOUT.get(selection, "")
         can_inspect = len(order) and selection != Selection.OWN_LINES
         hint = f"{'Double-click' if own else 'Click'} one to inspect it." if can_inspect else ""
-        self.caption.setText(" ".join(filter(None, [f"{len(order):,} {what}.", about, hint])))
+        if selection in (Selection.TEST, Selection.TRAIN) and (
+            data := self._workspace.data.dataset
+        ):
+            about = " ".join(data.notes())
+        self.caption.setText(" ".join(filter(None, [f"{what}: {len(order):,}.", hint, about])))
         self.thumbnails.hint = "There are none."
         self.thumbnails.display(samples.images, order, self._describe)
         self.own_tools.allow_changes(own and len(order) > 0)
@@ -173,9 +179,12 @@ class DataPage(QWidget):
         index = self.view.dataset.test.labels[at]
         return self.view.dataset.classes[index] if index >= 0 else None
 
+    def _scored_with(self, at: int) -> Evaluation | None:
+        return self.evaluation if self.evaluation and at < len(self.evaluation.samples) else None
+
     def _describe(self, at: int) -> tuple[str, bool]:
-        name = self._name(at) or "none"
-        answer = self._answers[self.evaluation.answers[at]] if self.evaluation else name
+        name, scored = self._name(at) or "none", self._scored_with(at)
+        answer = self._answers[scored.answers[at]] if scored else name
         return name if answer == name else f"{name}→{answer}", answer != name
 
     def _clicked(self, at: int) -> None:
@@ -186,7 +195,8 @@ class DataPage(QWidget):
         assert self.view
         if self.view.selection == Selection.OWN_LINES:
             return
-        samples = self.evaluation.samples if self.evaluation else self.view.dataset.test
+        scored = self._scored_with(at)
+        samples = scored.samples if scored else self.view.dataset.test
         self._workspace.specimen_offered.emit(Specimen(samples.images[at], self._name(at)), True)
 
     def _own_path(self) -> Path | None:

@@ -70,13 +70,18 @@ def view_of(selection: Selection, dataset: Dataset, drawings: list[Drawing]) -> 
 def evaluation_of(view: View, entry: Entry, check: Callable[..., None]) -> Evaluation | None:
     """The model's answers for the view's samples, or None where there is nothing to score."""
     selection, dataset, samples = view.selection, view.dataset, view.dataset.test
-    if selection not in (Selection.TEST, Selection.TRAIN, Selection.OWN) or not len(samples):
+    if selection not in (Selection.TEST, Selection.TRAIN, Selection.OWN):
         return None
     model = entry.load()
-    if selection != Selection.OWN and dataset.source and dataset.preparation != model.preparation:
+    if selection == Selection.OWN:  # up to the first sample that is of none of its classes
+        known = np.isin(dataset.classes, model.classes)[samples.labels]
+        samples = samples[np.logical_and.accumulate(known)]
+    elif dataset.source and dataset.preparation != model.preparation:
         # Prepared again for this model, as `inkprop eval` would.
         dataset = open_dataset(dataset.source, model.preparation, check)
         samples = dataset.test if selection == Selection.TEST else dataset.train
+    if not len(samples):
+        return None
     return score(model.network, dataset.labelled_as(model.classes, samples), check)
 
 

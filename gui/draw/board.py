@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from inkprop.gui import theme
-from inkprop.gui.draw.corrected import Item
+from inkprop.gui.draw.corrected import CorrectedLine, Item
 from inkprop.gui.widgets.canvas import Canvas
 
 HINT = "Write a number here, or a sum that ends in =.\nTo read a picture, open, paste or drop it."
@@ -21,12 +21,12 @@ class Board(Canvas):
     def __init__(self) -> None:
         super().__init__(HINT)
         self.setMinimumSize(360, 140)
-        self._items: Sequence[Item] = ()
+        self._lines: Sequence[CorrectedLine] = ()
         self._selected = -1
         self._pressed: int | None = None  # the label that the pen came down on
 
-    def show_symbols(self, items: Sequence[Item], selected: int) -> None:
-        self._items, self._selected = items, selected
+    def show_symbols(self, lines: Sequence[CorrectedLine], selected: int) -> None:
+        self._lines, self._selected = lines, selected
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -47,7 +47,8 @@ class Board(Canvas):
         super().paint_content(painter)
         colours = theme.colours()
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for index, (item, tag) in enumerate(zip(self._items, self.tags(), strict=True)):
+        items = (item for line in self._lines for item in line.items)
+        for index, (item, tag) in enumerate(zip(items, self.tags(), strict=True)):
             colour = QColor(colours.warning if item.unsure else colours.accent)
             style = Qt.PenStyle.DashLine if item.unsure else Qt.PenStyle.SolidLine
             painter.setPen(QPen(colour, 2.5 if index == self._selected else 1, style))
@@ -60,25 +61,20 @@ class Board(Canvas):
         """Where the labels are: above the line, so that none hides the place for a point."""
         metrics, tags = self.fontMetrics(), list[QRectF]()
         height = metrics.height() + 2
-        boxes = [self._box(item) for item in self._items]
-        for item, box in zip(self._items, boxes, strict=True):
-            width = metrics.horizontalAdvance(item.caption) + 10
-            top = min(other.top() for other in boxes if _level(other, box))
-            tag = QRectF(max(0, min(box.left(), self.width() - width)), top - height, width, height)
-            if tags and tags[-1].intersects(tag):
-                tag.moveBottom(tags[-1].top() - 1)
-            if tag.top() < 0:
-                tag.moveTop(box.bottom())
-            tags.append(tag)
+        for line in self._lines:
+            boxes = list(map(self._box, line.items))
+            for at, (item, box) in enumerate(zip(line.items, boxes, strict=True)):
+                width = metrics.horizontalAdvance(item.caption) + 10
+                top = min(near.top() for near in boxes[max(0, at - 1) : at + 2]) - height
+                tag = QRectF(max(0, min(box.left(), self.width() - width)), top, width, height)
+                if at and tags[-1].intersects(tag):
+                    tag.moveBottom(tags[-1].top() - 1)
+                if tag.top() < 0:
+                    tag.moveTop(box.bottom())
+                tags.append(tag)
         return tags
 
     def _box(self, item: Item) -> QRectF:
         box, zoom = item.symbol.box, self.zoom
         scaled = QRectF(box.left * zoom, box.top * zoom, box.width * zoom, box.height * zoom)
         return scaled.adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
-
-
-def _level(other: QRectF, box: QRectF) -> bool:
-    """Whether `other` is `box` itself, or a neighbour on the same line."""
-    near = abs(other.center().x() - box.center().x()) < 2 * other.height()
-    return near and other.top() <= box.center().y() <= other.bottom() + _MARGIN

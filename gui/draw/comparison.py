@@ -15,8 +15,6 @@ from inkprop.model.arrays import Floats, Pixels
 from inkprop.model.nn.layer import DRAWING
 from inkprop.model.reading.answer import Symbol
 
-_SIGN = "The line network reads signs."
-
 
 class ModelComparison(QFrame):
     def __init__(self, workspace: Workspace) -> None:
@@ -31,7 +29,7 @@ class ModelComparison(QFrame):
         self.other = ModelPicker(self._models, "A second model, to compare", 8, fallback="mlp")
         main = ModelPicker(self._models, "The model in use", 8)
         about = label(
-            "Each digit is reduced to 28×28 pixels and centred, like those of MNIST.",
+            "Each digit is reduced to 28×28 pixels and centred. The line network reads the signs.",
             "muted",
             wrap=True,
         )
@@ -58,8 +56,7 @@ class ModelComparison(QFrame):
         self._symbol = symbol
         image = symbol.image if symbol else None
         self.input.display(None if image is None else grey_image(image))
-        hint = _SIGN if symbol and image is None else ""
-        self.bars.display(classes, symbol.probabilities if symbol else None, hint)
+        self.bars.display(classes, symbol.probabilities if symbol else None)
         self._ask_other()
 
     def _ask_other(self) -> None:
@@ -67,7 +64,7 @@ class ModelComparison(QFrame):
         show = partial(self.other_bars.display, entry.about.classes)
         if symbol is None or symbol.image is None:
             self._worker.cancel("compare")
-            show(None, _SIGN if symbol else "")
+            show(None)
         elif self.isVisible():
             self._worker.submit("compare", partial(_probabilities, entry, symbol.image), show)
 

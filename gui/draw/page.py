@@ -22,8 +22,9 @@ from inkprop.gui.draw.own_classes import ask_for_classes
 from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets.actions import action, action_button, separator
 from inkprop.gui.widgets.building import button, column, row, toggle
-from inkprop.gui.widgets.line_entry import KEYBOARD, ask_for_line
+from inkprop.gui.widgets.line_entry import ask_for_line, typed_symbols
 from inkprop.gui.widgets.teach_button import TeachButton
+from inkprop.model.arrays import Strokes
 from inkprop.model.formats import DIGITS
 from inkprop.model.reading.answer import Answer
 
@@ -93,7 +94,7 @@ class DrawPage(QWidget):
         self._read()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        sign = event.text().translate(KEYBOARD)
+        sign = typed_symbols(event.text())
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.round.submit() if self.round.isVisible() else self.retype.trigger()
         elif event.key() in _STEPS and self._items:
@@ -112,10 +113,8 @@ class DrawPage(QWidget):
             self._workspace.quick.cancel("read")
             show(Answer())
         elif self.isVisible():
-            reader = models.reader()
-            self._workspace.quick.submit(
-                "read", lambda: reader().read_strokes(strokes), show, self._failed
-            )
+            work = partial(_read, models.reader(), strokes, quick=self.ink.pen_is_down)
+            self._workspace.quick.submit("read", work, show, self._failed)
 
     def _failed(self, message: str) -> None:
         self._show(self._classes, Answer())
@@ -133,7 +132,8 @@ class DrawPage(QWidget):
         symbols = self._read_answer.digits
         self._selected = min(index, len(symbols) - 1)
         symbol = symbols[self._selected] if symbols else None
-        self.comparison.display(symbol, self._classes)
+        digits = [each for each in symbols[: self._selected + 1] if each.image is not None]
+        self.comparison.display(digits[-1] if digits else None, self._classes)
         self.answer.corrections.show_signs(bool(symbol and symbol.text in SIGNS))
         self._display()
 
@@ -145,7 +145,7 @@ class DrawPage(QWidget):
         if item and item.correction:
             kept = ", and kept as a sample" if self._corrector.is_kept(item) else ""
             remark = (f"Corrected to “{item.text}”" if item.text else "Removed") + f"{kept}."
-        self.board.show_symbols([each for _, each in self._items], self._selected)
+        self.board.show_symbols(lines, self._selected)
         self.belief.display(line.line.belief if line else None)
         self.answer.display(lines, item, remark)
         self.remove.setEnabled(item is not None)
@@ -160,8 +160,11 @@ class DrawPage(QWidget):
 
     def _ask_for_line(self) -> None:
         line, _ = self._items[self._selected]
-        use = partial(self._corrector.set_line, line)
-        ask_for_line(self, line.text, use, self._workspace.problem.emit)
+        ask_for_line(self, line.text, partial(self._corrector.set_line, line))
+
+
+def _read(reader: Callable[[], "Reader"], strokes: Strokes, quick: bool) -> Answer:
+    return reader().read_strokes(strokes, quick=quick)
 
 
 def _warm_up(reader: Callable[[], "Reader"], load_other: Callable[[], object]) -> None:

@@ -63,6 +63,10 @@ def in_memory(key: str, model: Model, state: str) -> Entry:
     return Entry(key, about, lambda: model, state)
 
 
+def forget_loaded() -> None:
+    _load_version.cache_clear()
+
+
 def reader_of(entry: Entry, line_entry: Entry | None) -> "Reader":
     """The same reader for as long as the models are the same, as it remembers what it has read."""
     return _reader(entry.load(), line_entry.load() if line_entry else None)
@@ -72,7 +76,7 @@ def reader_of(entry: Entry, line_entry: Entry | None) -> "Reader":
 def _reader(model: Model, line_model: Model | None) -> "Reader":
     from inkprop.model.reading.reader import Reader  # scipy would delay the launch
 
-    return Reader(model, line_model) if line_model else Reader(model)
+    return Reader(model, line_model)
 
 
 def _load(path: Path) -> Model:

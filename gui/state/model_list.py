@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from inkprop.gui.state.model_entry import Entry, Role, in_memory, on_disk, reader_of
+from inkprop.gui.state.model_entry import Entry, Role, forget_loaded, in_memory, on_disk, reader_of
 from inkprop.gui.state.worker import Worker
 from inkprop.model.library import folders, models
 from inkprop.model.nn.model import Model
@@ -78,6 +78,12 @@ class ModelList(QObject):
             self.select(str(select))
 
         self._worker.submit(("models", select), models.saved, arrived)
+
+    def reload(self) -> None:
+        """Build the networks again from their files, as their layers' code has changed."""
+        forget_loaded()
+        self.refresh()
+        self.selected.emit()
 
     def add(self, make: Callable[[], Model]) -> None:
         self._worker.submit(None, lambda: models.add(make()), self.refresh)

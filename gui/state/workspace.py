@@ -25,6 +25,7 @@ class Workspace(QObject):
     problem = Signal(str)
     notice = Signal(str)
     specimen_offered = Signal(object, bool)  # a Specimen, and whether to show it now
+    code_loaded = Signal()  # there may be new kinds of layer, or new optimisers
     training_wanted = Signal(str)  # on the data set at this path
 
     def __init__(self, parent: QObject) -> None:
@@ -67,7 +68,7 @@ class Workspace(QObject):
         self.teacher.teach()
 
     def close(self) -> None:
-        for worker in self.workers:
+        for worker in reversed(self.workers):  # the later ones may still need `files`
             worker.close()
         for role, key in self.models.in_use.items():
             self.remember(role, str(self.teacher.not_yet_listed.get(role, key)))

@@ -1,23 +1,19 @@
 """Typing the text of a line."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
 from inkprop.gui.widgets import dialogs
-from inkprop.model.formats import SYMBOLS
-
-KEYBOARD = str.maketrans("*xXd−", "×××÷-")  # for the signs that a keyboard lacks
+from inkprop.model.data.formats.label_text import as_symbols
 
 
-def ask_for_line(
-    parent: QWidget, text: str, use: Callable[[str], object], refuse: Callable[[str], object]
-) -> None:
-    def typed(answer: str) -> None:
-        line = " ".join(answer.translate(KEYBOARD).split())
-        if others := [each for each in line if each not in (*SYMBOLS, " ")]:
-            refuse(f"A line cannot hold “{others[0]}”. The symbols are {' '.join(SYMBOLS)}")
-        else:
-            use(line)
+def typed_symbols(text: str) -> str:
+    """A keyboard has no × or ÷, so x and d stand for them. Other letters become `?`."""
+    return as_symbols(re.sub("(?<![a-zA-Z])d(?![a-zA-Z])", "÷", text))
 
-    dialogs.ask_text(parent, "The right text (type x for × and d for ÷):", text, typed)
+
+def ask_for_line(parent: QWidget, text: str, use: Callable[[str], object]) -> None:
+    prompt = "The right text. Type x for ×, d for ÷, and ? for a word."
+    dialogs.ask_text(parent, prompt, text, lambda typed: use(typed_symbols(typed)))

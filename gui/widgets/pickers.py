@@ -111,6 +111,5 @@ def ask_for_data(parent: QWidget, data: DataChoice, folder: bool) -> None:
     if folder:
         dialogs.open_folder(parent, "Open a folder of data", use)
     else:
-        dialogs.open_file(
-            parent, "Open a data set", f"Data sets (*{' *'.join(DATA_SUFFIXES)})", use
-        )
+        kinds = f"Data sets (*{' *'.join(DATA_SUFFIXES)} *ubyte*)"
+        dialogs.open_file(parent, "Open a data set", kinds, use)

@@ -1,7 +1,8 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QThread
+from PySide6.QtCore import QEvent, QThread
+from PySide6.QtWidgets import QApplication
 
 from inkprop.gui.application import prepare
 from inkprop.gui.main_window import MainWindow
@@ -33,6 +34,7 @@ def open_window(prepared, qtbot, home):
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
         assert not [problem for problem in window.banner.problems if "unexpected" in problem]
         window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture

@@ -127,18 +127,19 @@ def test_corrections_are_kept_at_once_and_a_second_thought_replaces_the_first(wi
 
 
 def test_the_guided_round_ends_with_a_taught_model_even_if_the_window_closes(
-    window, page, open_window, until
+    window, page, open_window, until, monkeypatch
 ):
+    monkeypatch.setattr("inkprop.gui.draw.page._ROUND_REPEATS", 1)
     choose(window.picker.box, window.workspace.models.entries["mlp"].title)
     QTest.keyClick(window, Qt.Key.Key_G, CTRL)
-    for digit in "0123456789" * 3:
+    for digit in "0123456789":
         draw(page.board, write(digit, 90, 60))
         QTest.keyClick(page.board, Qt.Key.Key_Return)
     assert page.teach.text() == "Teaching…"
     window.close()
     models = open_window().workspace.models
     until(lambda: models.current.about.name == "My handwriting")
-    assert "".join(drawing.label for drawing in samples.saved()[0].values()) == "0123456789" * 3
+    assert "".join(drawing.label for drawing in samples.saved()[0].values()) == "0123456789"
 
 
 def test_undo_takes_back_a_correction_and_its_sample_and_redo_restores_both(page, seen):
@@ -188,16 +189,15 @@ def test_signs_are_corrected_and_the_line_is_kept_and_gets_its_result(page, seen
     assert seen() == ("6273", [], [])
 
 
-def test_a_missing_and_an_extra_symbol_are_mended(window, page, seen):
+def test_a_missing_and_an_extra_symbol_are_mended(page, seen):
     draw(page.board, write("3207", 40, 80))
     seen()
     QTest.keyClick(page.board, Qt.Key.Key_Backspace, SHIFT)
     assert seen() == ("320", [], ["320"])
-    for typed in ("3.20", "3 cm"):
+    for typed, line in (("3.20", "3.20"), ("3x2 d 0 cm", "3×2 ÷ 0 ?")):
         QTest.keyClick(page.board, Qt.Key.Key_Return)
         answer_dialog(typed)
-        assert seen() == ("3.20", [], ["3.20"])
-    assert "cannot hold “c”" in window.banner.problems[0]
+        assert seen() == (line, [], [line])
 
 
 @given(st.text("017.-", min_size=1, max_size=8), st.text("017.- ", max_size=10))
