@@ -37,6 +37,7 @@ class Columns(QSplitter):
             lambda on: setattr(viewer.picture, "choosing_region", on),
             "Drag on the picture to read only that part. Dragging with Shift does the same.",
         )
+        self.whole = _button(commands.whole, "Whole page", "Read all of the page again.")
         self.skip_words = described(
             QCheckBox("Skip words"), "Skip words", "Do not stop at cells that hold only “?”."
         )
@@ -58,7 +59,7 @@ class Columns(QSplitter):
             _button(commands.left, "↺", "Turn the page left, and read it again."),
             _button(commands.right, "↻", "Turn the page right, and read it again."),
             self.region,
-            _button(commands.whole, "Whole page", "Read all of the page, not only the region."),
+            self.whole,
         )
         self.save = _button(commands.save, "Save…", "Save all pages as one xlsx or CSV file.")
         self.save.setProperty("role", "primary")
