@@ -68,6 +68,11 @@ def can_limit_blas() -> bool:
     return bool(_blas())
 
 
+def blas_kernel() -> str:
+    """The kind of processor whose code OpenBLAS has chosen."""
+    return str(getattr(_blas()[0], "architecture", "")) if _blas() else ""
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """BLAS's limit holds for the whole process, so the last thread to leave restores it."""

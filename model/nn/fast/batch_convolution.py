@@ -75,12 +75,13 @@ class BatchConvolution:
     def filter_gradient(self, dy: Floats) -> Floats:
         plan = self._plan
         windows, dy = (a.reshape(*a.shape[:3], -1) for a in (self._windows, self._spread(dy)))
-        dW = dy @ windows.swapaxes(2, 3)
+        dW = windows @ dy.swapaxes(2, 3)  # this way round is faster, and leaves F last
         if dW.shape[:2] != plan.stack:
             dW = dW.sum(axis=1)
         if plan.G is not None:
             dW = mix(plan.G.T, dW.reshape(len(plan.G), -1))
-        return dW.reshape(self._W.transpose(plan.axes).shape).transpose(np.argsort(plan.axes))
+        axes = [*(axis for axis in plan.axes if axis), 0]
+        return dW.reshape(self._W.transpose(axes).shape).transpose([*map(axes.index, range(4))])
 
     def input_gradient(self, dy: Floats) -> Floats:
         plan = self._plan

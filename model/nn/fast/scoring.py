@@ -130,5 +130,5 @@ class _Block:
             y *= self._scale.reshape(channels)
         y += self._shift.reshape(channels)
         if self._relu:
-            np.maximum(y, 0, out=y)
+            np.maximum(y, np.zeros_like(y[0]), out=y)
         return y

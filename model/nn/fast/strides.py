@@ -6,10 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from inkprop.model import cores
 from inkprop.model.arrays import Floats
 
 _CACHE_LINE = 64
-_SMALL_BATCH = 32  # BLAS has kernels of its own for products with a multiple of so many columns
+# On these processors, OpenBLAS multiplies small matrices without repacking them first.
+_HAVE_SMALL_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")
+_SMALL_COLUMNS = 32  # those kernels want a multiple of so many columns
+_SMALL_PRODUCT = 1_000_000  # and at most so many multiplications
 
 
 def empty(shape: tuple[int, ...], like: Floats) -> Floats:
@@ -33,10 +37,11 @@ def multiply(weights: Floats, matrices: Floats) -> Floats:
     *stack, K, columns, N = matrices.shape
     M = weights.shape[-2]
     out = empty((*stack, M, columns, N), matrices)
-    if N % _SMALL_BATCH:
-        np.matmul(weights, matrices.reshape(*stack, K, -1), out=out.reshape(*stack, M, -1))
-    else:  # column by column, the products are small enough for BLAS not to repack them
+    small = N % _SMALL_COLUMNS == 0 and M * K * N <= _SMALL_PRODUCT
+    if small and cores.blas_kernel() in _HAVE_SMALL_KERNELS:  # one product for each column
         np.matmul(weights[..., None, :, :], matrices.swapaxes(-3, -2), out=out.swapaxes(-3, -2))
+    else:
+        np.matmul(weights, matrices.reshape(*stack, K, -1), out=out.reshape(*stack, M, -1))
     return out
 
 

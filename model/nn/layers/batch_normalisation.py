@@ -7,7 +7,7 @@ from inkprop.model.nn.formulas import Formulas, Place, factor, number
 from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 EPSILON = 1e-5
-_MEMORY = 0.95  # of the running averages
+_USUAL_WEIGHT, _LATE_WEIGHT = 0.05, 60  # of a batch in the running averages
 _FEWEST = 8  # values; the spread of fewer means nothing, so the running averages stand in
 
 
@@ -70,7 +70,8 @@ class BatchNormalisation(Layer):
         return dgamma, np.einsum("hcn->c", grouped)
 
     def _remember(self, step: int, **latest: Floats) -> None:
-        weight = max(1 - _MEMORY, 2 / (step + 2))  # early on, the past says little
+        # Early on the past says little. Late in a long run, many batches can be averaged.
+        weight = max(2 / (step + 2), min(_USUAL_WEIGHT, _LATE_WEIGHT / (step + 1)))
         for name, value in latest.items():
             self.statistics[name] += weight * (value - self.statistics[name])
 
