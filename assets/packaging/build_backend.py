@@ -11,7 +11,6 @@ import hashlib
 import shutil
 import sys
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +35,10 @@ def build_wheel(wheel_directory: str, *rest: Any, **options: Any) -> str:
 
 def build_editable(wheel_directory: str, *rest: Any, **options: Any) -> str:
     name = build_meta.build_editable(wheel_directory, *rest, **options)
-    with suppress(OSError):  # some drives have no links, and there the hook must do alone
+    try:
         _link_folders(_LINKS / "inkprop")
+    except OSError:  # some drives have no links; Python still finds the folders through the hook
+        shutil.rmtree(_LINKS, ignore_errors=True)
     _add_file(Path(wheel_directory, name), "inkprop-links.pth", f"{_LINKS.resolve()}\n".encode())
     return name
 

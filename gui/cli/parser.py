@@ -16,6 +16,7 @@ COMMANDS = {
     "teach": "make a copy of a model that knows your handwriting",
     "experiment": "run a classic experiment",
     "check": "check the gradients of your own layers",
+    "report": "write an HTML report of some models",
     "export": "write a model as ONNX",
     "models": "list your saved models",
     "shortcut": "add Inkprop to the desktop's menu of applications",

@@ -21,7 +21,9 @@ _FIRST_ROWS = 200  # looked at to find the separator and the column of file name
 _FIRST_BYTES = 20_000
 _LARGEST = 100 * limits.SAMPLES  # bytes
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'(.+)')  # how people stop a spreadsheet from changing 007
-_SHORTENED = re.compile(r"\d([.,]\d+)?E[-+]\d+")  # what a spreadsheet makes of a long number
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+# What a spreadsheet makes of a long number, and of 3/4 or 12-5.
+_CONVERTED = re.compile(rf"\d([.,]\d+)?E[-+]\d+|\d\d?-{_MONTH}|{_MONTH}-\d\d")
 
 
 def labels_in(folder: Path) -> Path | None:
@@ -142,8 +144,10 @@ def _text(cells: list[str], column: int, width: int, separator: str) -> str:
         text = separator.join(cells[column:])
     if "\n" in text:
         raise InkpropError("the text has several lines, or a quotation mark is not closed")
-    if _SHORTENED.fullmatch(text):
-        raise InkpropError(f"a spreadsheet has shortened the text to {text}; format it as text")
+    if _CONVERTED.fullmatch(text):
+        raise InkpropError(
+            f"a spreadsheet has changed the text to {text}; format the column as text"
+        )
     if kept := _KEPT_AS_TEXT.fullmatch(text):
         return kept[1] or kept[2] or ""
     return "" if csv_file.MISSING.fullmatch(text) else text

@@ -81,10 +81,11 @@ def test_what_is_left_out_is_counted_and_named(folder):
         ("1.png,12\n1.png,13", "row 2: 1.png is “13” here, but “12” above"),
         ("1.png,12,5\n2.png,13,5", "several columns could be the text"),
         ("file,text\n1.png,12,faint", "row 2: it has 3 values"),
-        ("1.png,1.23457E+15", "a spreadsheet has shortened"),
+        ("1.png,1.23457E+15", "a spreadsheet has changed"),
+        ("1.png,04-Mar", "a spreadsheet has changed"),
         ('1.png,"12\n2.png,13\n3.png,14', "quotation mark is not closed"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_an_unclear_list_is_refused_with_its_cause(folder, text, message):
     with pytest.raises(InkpropError, match=f"labels.csv: .*{message}"):
