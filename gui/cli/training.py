@@ -19,7 +19,7 @@ def carry_out(run: Run, checkpoint: Checkpoint, title: str) -> Path:
         history = progress.history
         if progress.point:
             figures = f"loss {progress.point.loss:.3f}"
-            if validation := history.validation_text(progress.point.validation_accuracy):
+            if validation := history.validation_text:
                 figures += f", validation {validation}"
             bar.set_postfix_str(figures, refresh=False)
         bar.update(history.step - bar.n)

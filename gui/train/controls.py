@@ -1,128 +1,130 @@
 """Start, pause, step and stop, what can be changed in mid-run, and the run's progress."""
 
-from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QInputDialog, QProgressBar, QPushButton
 
+from inkprop.gui.state.model_list import ModelList
+from inkprop.gui.train.status import headline, status
 from inkprop.gui.train.trainer import Trainer
+from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import button, choice, column, described, label, row
 from inkprop.gui.widgets.rate_box import RateBox
-from inkprop.model.training.progress import Progress
+from inkprop.model import limits
+from inkprop.model.nn.settings import Settings
 
-_SPEEDS = {"Full speed": 0.0, "10 steps a second": 0.1, "1 step a second": 1.0}
+_SPEEDS = {"Full speed": 0.0, "10 steps/s": 0.1, "1 step/s": 1.0}
+_RATE_TIP = (
+    "The size of a step: too small is slow, and too large diverges. You can change it in mid-run. "
+    "With a schedule, this is the highest rate."
+)
 
 
 class Controls(QFrame):
-    def __init__(self, trainer: Trainer, begin: Callable[[bool], None]) -> None:
-        """`begin` starts a new run, and is told whether it should pause after one step."""
+    """The rate and the freezing belong to the run under way, or else to the next one."""
+
+    def __init__(self, trainer: Trainer, models: ModelList) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._trainer, self._begin = trainer, begin
+        self._trainer, self._models = trainer, models
         self._problem = ""
-        self.start = button("Start", self.start_or_pause, role="primary")
+        self.start = button("Start", trainer.start_or_pause, role="primary")
         self.start.setMinimumWidth(self.fontMetrics().horizontalAdvance("Resume") + 40)
-        self.step = button("Step", self.take_step, "Learn from one batch, and pause.")
-        self.stop = button("Stop", trainer.stop, "The model so far is kept, and can be resumed.")
-        self.speed = choice("Speed", _SPEEDS, "Slow the run down to watch it.", letters=13)
-        self.rate = described(
-            RateBox(), "Learning rate of this run", "Change it in mid-run. A schedule scales it."
-        )
+        self.step = button("Step", trainer.step, "Learn from one batch, and pause.")
+        self.stop = button("Stop", trainer.stop, "The model so far is saved, and can be resumed.")
+        self.go_on = button("", self._go_on, "Train the run that is selected below further.")
+        self.speed = choice("Speed", _SPEEDS, "Slow the run down to watch it.")
+        self.rate = described(RateBox(), "Learning rate", _RATE_TIP)
         self.frozen = described(
-            QCheckBox("Freeze filters"),
-            "Freeze filters",
-            "From now on, only the dense layers learn.",
+            QCheckBox("Freeze filters"), "Freeze filters", "Only the dense layers learn."
         )
-        self.bar = described(QProgressBar(textVisible=False), "Progress")
+        self.bar = described(QProgressBar(textVisible=False, maximum=1000), "Progress")
         self.status = label(wrap=True)
+        self.figure, self.caption = label(role="heading", scale=2.6), label(role="muted")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        buttons = (self.start, self.step, self.stop, self.go_on, self.speed)
         self.setLayout(
             column(
-                row(
-                    self.start,
-                    self.step,
-                    self.stop,
-                    self.speed,
-                    None,
-                    label("Rate"),
-                    self.rate,
-                    self.frozen,
-                ),
-                self.bar,
-                self.status,
+                row(*buttons, None, label("Rate"), self.rate, self.frozen),
+                row((column(None, self.bar, self.status, None), 1), self.caption, self.figure),
                 margin=10,
             )
         )
         self.speed.currentTextChanged.connect(lambda name: trainer.slow_down(_SPEEDS[name]))
-        self.rate.valueChanged.connect(lambda rate: trainer.change(rate=rate))
-        self.frozen.clicked.connect(lambda frozen: trainer.change(frozen=frozen))
-        trainer.changed.connect(self._update)
-        trainer.progressed.connect(self._update)
+        self.rate.valueChanged.connect(partial(self._set, "rate"))
+        self.frozen.clicked.connect(partial(self._set, "frozen"))
+        for signal in (trainer.plan.changed, trainer.changed):
+            signal.connect(self._plan_changed)
+        for signal in (trainer.progressed, models.selected, models.changed):
+            signal.connect(self._update)
+        self._plan_changed()
 
-    def prepare(self, problem: str, rate: float) -> None:
-        """Say what keeps a new run from starting, if anything, and what its rate would be."""
-        self._problem = problem
+    def _set(self, name: str, value: Any) -> None:
+        if self._trainer.running:
+            self._trainer.change(**{name: value})
+        else:
+            self._trainer.plan.edit(name, value)
+
+    def _go_on(self) -> None:
+        entry = self._models.chosen
+        assert entry.about.history
+        if entry.can_resume:
+            self._trainer.resume(entry)
+            return
+        had = entry.about.history.settings.epochs
+        dialog = QInputDialog(self)
+        dialog.setWindowTitle("Inkprop")
+        dialog.setLabelText(f"It has had {had:,}. How many more epochs?")
+        dialog.setIntRange(1, limits.EPOCHS)
+        dialog.setIntValue(had)
+        dialog.intValueSelected.connect(partial(self._trainer.resume, entry))
+        dialogs.show(dialog)
+
+    def _plan_changed(self) -> None:
+        self._problem = self._trainer.plan.problem()
         if not self._trainer.running:
-            self.rate.setValue(rate)
+            self._show_settings(self._trainer.plan.settings)
         self._update()
 
-    def start_or_pause(self) -> None:
-        if running := self._trainer.running:
-            self._trainer.pause(not running.paused)
-        elif not self._problem:
-            self._begin(False)
-
-    def take_step(self) -> None:
-        if self._trainer.running:
-            self._trainer.pause(True, steps=1)
-        elif not self._problem:
-            self._begin(True)
+    def _show_settings(self, settings: Settings) -> None:
+        with QSignalBlocker(self.rate):
+            self.rate.setValue(settings.rate)
+        self.frozen.setChecked(settings.frozen)
+        self.frozen.setEnabled("conv" in settings.layers.lower() or settings.frozen)
 
     def _update(self) -> None:
-        running, progress = self._trainer.running, self._trainer.progress
-        self.start.setText("Start" if not running else "Resume" if running.paused else "Pause")
-        self.start.setAccessibleName(self.start.text())
+        trainer, chosen = self._trainer, self._models.chosen
+        running, history = trainer.running, trainer.history
+        _set_text(self.start, "Start" if not running else "Resume" if running.paused else "Pause")
         for each in (self.start, self.step):
             each.setEnabled(bool(running) or not self._problem)
+        past = chosen.about.history
+        can_go_on = chosen.is_saved and past and not (past.finished and past.settings.fine_tuning)
+        _set_text(self.go_on, "Resume" if chosen.can_resume else "More epochs…")
+        self.go_on.setVisible(bool(can_go_on and not running))
+        self.stop.setVisible(self.go_on.isHidden())
         self.stop.setEnabled(bool(running))
-        if running and progress and not self.rate.isEnabled():
-            self.rate.setValue(progress.history.settings.rate)
-            self.frozen.setChecked(progress.history.settings.frozen)
-        self.rate.setEnabled(bool(running and progress))
-        self.frozen.setEnabled(
-            bool(running and progress and "conv" in progress.history.settings.layers)
-        )
-        self.bar.setRange(0, 1000)
-        self.bar.setValue(1000 * progress.history.step // progress.history.steps if progress else 0)
-        self.status.setText(self._status(progress))
+        if running and history and not self.rate.isEnabled():
+            self._show_settings(history.settings)
+        self.rate.setEnabled(bool(history or not running))
+        self.bar.setValue(self.bar.maximum() * history.step // history.steps if history else 0)
+        trouble = "" if running else self._problem or trainer.failure
+        text = trouble or status(trainer)
+        self.status.setText(text[0].upper() + text[1:])
+        self._warn(bool(trouble) and not trainer.plan.is_loading)
+        figure, caption = headline(history)
+        self.figure.setText(figure)
+        self.caption.setText(caption)
 
-    def _status(self, progress: Progress | None) -> str:
-        running = self._trainer.running
-        if not running and (trouble := self._problem or self._trainer.failure):
-            return trouble[0].upper() + trouble[1:]
-        if not progress:
-            return "Getting ready…" if running else "Ready."
-        history, name = progress.history, self._trainer.name
-        where = f"step {history.step:,} of {history.steps:,}"
-        if not running and not history.finished:
-            return f"Stopped at {where}. “{name}” is in your models, and can be resumed."
-        if not running:
-            test = (
-                ""
-                if history.test_accuracy is None
-                else f"Test accuracy {history.test_accuracy:.2%}, "
-            )
-            return f"{test}after {history.seconds:.1f} s. “{name}” is in your models."
-        parts = [f"Epoch {progress.epoch:.2f}, {where}", f"rate {progress.rate:.2g}"]
-        if history.validation_accuracy is not None:
-            parts.append(f"validation {history.validation_accuracy:.1%}")
-        left = progress.seconds_left + _SPEEDS[self.speed.currentText()] * (
-            history.steps - history.step
-        )
-        parts.append(f"{progress.samples_per_second:,.0f} samples/s")
-        parts.append(
-            "paused"
-            if running.paused
-            else f"{left:.0f} s left"
-            if left < 100
-            else f"{left / 60:.0f} min left"
-        )
-        return "  ·  ".join(parts)
+    def _warn(self, warn: bool) -> None:
+        role = "warning" if warn else ""
+        if role != self.status.property("role"):
+            self.status.setProperty("role", role)
+            self.status.style().polish(self.status)
+
+
+def _set_text(each: QPushButton, text: str) -> None:
+    each.setText(text)
+    each.setAccessibleName(text)

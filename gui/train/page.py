@@ -1,61 +1,109 @@
 """The Train page."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from inkprop.gui.model_actions import ModelActions
+from inkprop.gui.state.model_list import LIVE, Entry
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.controls import Controls
-from inkprop.gui.train.curves import Curves
 from inkprop.gui.train.experiments_panel import ExperimentsPanel
+from inkprop.gui.train.run_data import RunData
 from inkprop.gui.train.runs_table import RunsTable
 from inkprop.gui.train.setup_panel import SetupPanel
 from inkprop.gui.train.trainer import Trainer
+from inkprop.gui.train.views.tabs import Views
 from inkprop.gui.widgets.building import column, panel, row
+from inkprop.model.errors import InkpropError
+from inkprop.model.nn.settings import Settings
+from inkprop.model.training.curve_charts import Plotted
+
+_INVITATION = "Press Start, and watch the accuracy rise as the network learns."
 
 
 class TrainPage(QTabWidget):
     def __init__(self, workspace: Workspace, trainer: Trainer, actions: ModelActions) -> None:
         super().__init__()
         self._workspace, self._trainer = workspace, trainer
-        self.setup = SetupPanel(workspace)
-        self.controls = Controls(trainer, self._begin)
-        self.curves = Curves(workspace)
+        self.setup = SetupPanel(trainer.plan, workspace.data)
+        self.controls = Controls(trainer, workspace.models)
+        self.views = Views(workspace, _INVITATION, self._report)
         self.runs = RunsTable(workspace, actions)
-        self.experiments = ExperimentsPanel()
-        results = column(self.controls, (self.curves, 7), (self.runs, 2))
-        self.runs.setMinimumHeight(self.runs.minimumSizeHint().height())
+        self.experiments = ExperimentsPanel(workspace)
+        results = column(self.controls, (self.views, 5), (self.runs, 1))
         self.addTab(panel(row(self.setup, (results, 1), margin=12)), "Your runs")
         self.addTab(self.experiments, "Experiments")
         self.tabBar().setAccessibleName("Runs or experiments")
-        self.setup.changed.connect(self._setup_changed)
         # Plotting waits for its own turn of the event loop, and serves all that came meanwhile.
         self._replot = QTimer(self, singleShot=True, interval=5)
         self._replot.timeout.connect(self._plot)
-        self.runs.changed.connect(self._replot.start)
-        trainer.progressed.connect(self._replot.start)
-        self.experiments.problem.connect(workspace.problem)
-        self._setup_changed()
-        self._plot()
+        for signal in (
+            *(self.runs.changed, self.views.turned, workspace.models.selected),
+            *(trainer.progressed, trainer.recordings.changed),
+        ):
+            signal.connect(self._replot.start)
+        self.experiments.settings_wanted.connect(self._adopt)
+        trainer.ended.connect(self._ended)
+        workspace.code_loaded.connect(self.setup.form.check_layers)
+
+    def train_on(self, source: str) -> None:
+        self.setCurrentIndex(0)
+        self._trainer.train_on(source)
 
     def shut_down(self) -> None:
         self.experiments.halt()
-        self.setup.remember()
+        self._trainer.plan.remember()
         self.runs.remember()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._workspace.data.need()
         super().showEvent(event)
 
-    def _setup_changed(self) -> None:
-        self.controls.prepare(self.setup.problem(), self.setup.form.rate.value())
+    def _adopt(self, settings: Settings) -> None:
+        self._trainer.plan.adopt(settings)
+        self.setup.show_form(True)
+        self.setCurrentIndex(0)
 
-    def _begin(self, paused: bool) -> None:
-        if dataset := self._workspace.data.dataset:
-            self.setup.form.rate.interpretText()
-            self._trainer.start(self.setup.form.settings(), dataset, self.setup.run_name(), paused)
+    def _ended(self) -> None:
+        history, failure = self._trainer.history, self._trainer.failure
+        if history and history.diverged and failure and not self.controls.isVisible():
+            self._workspace.notice.emit(failure[0].upper() + failure[1:])
 
     def _plot(self) -> None:
-        progress = self._trainer.progress
-        self.curves.display(self.runs.shown(progress.history if progress else None))
+        trainer, chosen = self._trainer, self._workspace.models.chosen
+        trainer.watch(self.views.shows_snapshots)
+        if self.views.shows_snapshots and chosen.key != LIVE:
+            trainer.recordings.ask_for(chosen)
+        runs = list(filter(None, map(self._plotted, self.runs.ticked())))
+        self.views.display(runs, self._plotted(chosen), trainer.recordings.problem)
+
+    def _plotted(self, entry: Entry) -> Plotted | None:
+        trainer, history = self._trainer, entry.about.history
+        if entry.key == LIVE:
+            history = trainer.history or history
+        recording = trainer.recordings.of(history)
+        if entry.key == LIVE and trainer.running:
+            recording = trainer.running.recording
+        return history and Plotted(entry.about.name, history, self.runs.colour(entry), recording)
+
+    def _report(self) -> Callable[[], str]:
+        """For a worker to call."""
+        data, check = RunData(self._workspace.data), self._workspace.slow.check
+        ticked = [(e, self.runs.colour(e)) for e in self.runs.ticked() if e.about.history]
+
+        def write() -> str:
+            from inkprop.model.training.report.document import reported, runs_report
+
+            runs = []
+            for entry, colour in ticked:
+                model, dataset = entry.load(), None
+                with suppress(InkpropError):  # the report says that the data was not open
+                    dataset = data.open(model, check)
+                runs.append(reported(model, dataset, colour))
+            return runs_report(runs)
+
+        return write

@@ -1,33 +1,20 @@
 """The runs so far, with their settings and results."""
 
-from itertools import cycle
-
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
 
-from inkprop.gui import theme
 from inkprop.gui.model_actions import ModelActions
 from inkprop.gui.state.model_list import LIVE, Entry
 from inkprop.gui.state.workspace import Workspace
-from inkprop.gui.train.curves import Shown
-from inkprop.gui.widgets.building import button, column, described, row
-from inkprop.model.nn.history import History
+from inkprop.gui.widgets.actions import action_button
+from inkprop.gui.widgets.building import column, described, row, tooltip
+from inkprop.model.training.chart import COLOURS
 
-_COLUMNS = (
-    "Run",
-    "Test",
-    "Validation",
-    "Time",
-    "Epochs",
-    "Batch",
-    "Rate",
-    "Optimiser",
-    "Augment",
-    "Styles",
-    "Layers",
-)
+_COLUMNS = ("Run", "Test", "Validation", "Time", "Epochs", "Batch", "Rate", "Optimiser", "Layers")
 _SHOWN_AT_FIRST = 5
+_FEWEST_ROWS = 5  # with the headings
+_WIDEST_COLUMN = 0.42  # of the table
 
 
 class RunsTable(QWidget):
@@ -39,28 +26,26 @@ class RunsTable(QWidget):
         super().__init__()
         self._workspace, self._models = workspace, workspace.models
         self._ticks = dict.fromkeys(workspace.recall("hidden_runs").splitlines(), False)
-        self._entries: list[Entry] = []
+        self._entries: list[Entry] = []  # the newest first
+        self._colours: dict[str, str] = {}  # by name, which stays the same when a run is saved
         self.table = table = described(
             QTableWidget(0, len(_COLUMNS)), "Runs", "Tick a run to plot it."
         )
         table.setHorizontalHeaderLabels(_COLUMNS)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         table.horizontalHeader().setStretchLastSection(True)
-        table.horizontalHeader().setMaximumSectionSize(600)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         table.setTabKeyNavigation(False)
         table.setWordWrap(False)
-        buttons = []
-        for action in (actions.rename, actions.delete, actions.resume):
-            buttons.append(each := button(action.iconText(), action.trigger))
-            each.setEnabled(action.isEnabled())
-            action.enabledChanged.connect(each.setEnabled)
+        table.setMinimumHeight(_FEWEST_ROWS * self._row_height() + 4)
+        table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        buttons = map(action_button, (actions.rename, actions.delete))
         self.setLayout(row((table, 1), column(*buttons, None)))
         table.itemChanged.connect(self._ticked)
         table.currentCellChanged.connect(lambda at, *_: self._models.select(self._entries[at].key))
@@ -68,36 +53,54 @@ class RunsTable(QWidget):
         self._models.selected.connect(self._follow)
         self._fill()
 
-    def shown(self, live: History | None) -> list[Shown]:
-        """The ticked runs, oldest first. `live` is the newest history of the run in training."""
-        return [
-            Shown(entry.key, entry.about.name, (entry.key == LIVE and live) or history, colour)
-            for entry, colour in self._coloured()
-            if self._is_ticked(entry) and (history := entry.about.history)
-        ]
+    def ticked(self) -> list[Entry]:
+        """The oldest first."""
+        return [entry for entry in reversed(self._entries) if self._is_ticked(entry)]
+
+    def colour(self, entry: Entry) -> str:
+        return self._colours[entry.about.name]
 
     def remember(self) -> None:
         hidden = [entry.key for entry in self._entries if self._ticks.get(entry.key) is False]
         self._workspace.remember("hidden_runs", "\n".join(hidden))
 
-    def _coloured(self) -> list[tuple[Entry, str]]:
-        colours = cycle([*theme.CURVES[-2:], *theme.CURVES[:-2]])  # the shipped two come first
-        return list(zip(reversed(self._entries), colours, strict=False))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.horizontalHeader().setMaximumSectionSize(int(_WIDEST_COLUMN * self.width()))
+        self.table.verticalHeader().setDefaultSectionSize(self._row_height())
+
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 6
 
     def _is_ticked(self, entry: Entry) -> bool:
-        recent = bool(entry.state) or (entry.is_saved and entry in self._entries[:_SHOWN_AT_FIRST])
-        return self._ticks.get(entry.key, recent)
+        own = entry.is_saved or bool(entry.state)
+        return self._ticks.get(entry.key, own and entry in self._entries[:_SHOWN_AT_FIRST])
+
+    def _list(self) -> None:
+        """A run keeps its row and its colour, from its start to the closing of the window."""
+        entries = self._models.entries
+        names = {entry.about.name for entry in entries.values()}
+        self._colours = {name: ink for name, ink in self._colours.items() if name in names}
+        for entry in entries.values():
+            used = list(self._colours.values())
+            own = entry.is_saved or entry.state
+            free = min(COLOURS if own else COLOURS[::-1], key=used.count)
+            self._colours.setdefault(entry.about.name, free)
+        ended = {entry.about.name for key, entry in entries.items() if key != LIVE}
+        listed = [e for key, e in entries.items() if key != LIVE or e.about.name not in ended]
+        age = {name: at for at, name in enumerate(self._colours)}
+        self._entries = sorted(listed, key=lambda entry: age[entry.about.name])[::-1]
 
     def _fill(self) -> None:
-        self._entries = list(reversed(self._models.entries.values()))
+        self._list()
         if LIVE not in self._models.entries:
             self._ticks.pop(LIVE, None)
         self.table.blockSignals(True)
         self.table.setRowCount(0)
         self.table.setRowCount(len(self._entries))
-        for at, (entry, colour) in enumerate(reversed(self._coloured())):
+        for at, entry in enumerate(self._entries):
             name, *others = map(QTableWidgetItem, _cells(entry))
-            name.setData(Qt.ItemDataRole.DecorationRole, QColor(colour))
+            name.setData(Qt.ItemDataRole.DecorationRole, QColor(self.colour(entry)))
+            name.setToolTip(tooltip(entry.about.name))
             name.setCheckState(
                 Qt.CheckState.Checked if self._is_ticked(entry) else Qt.CheckState.Unchecked
             )
@@ -108,13 +111,10 @@ class RunsTable(QWidget):
         self.changed.emit()
 
     def _follow(self) -> None:
-        keys = [entry.key for entry in self._entries]
-        if (
-            self._models.current.key in keys
-            and (at := keys.index(self._models.current.key)) != self.table.currentRow()
-        ):
+        keys, key = [entry.key for entry in self._entries], self._models.chosen.key
+        if key in keys and keys.index(key) != self.table.currentRow():
             self.table.blockSignals(True)
-            self.table.setCurrentCell(at, 0)
+            self.table.setCurrentCell(keys.index(key), 0)
             self.table.blockSignals(False)
 
     def _ticked(self, item: QTableWidgetItem) -> None:
@@ -126,16 +126,12 @@ def _cells(entry: Entry) -> list[str]:
     about, history = entry.about, entry.about.history
     if history is None:
         return [about.name, *[""] * (len(_COLUMNS) - 2), about.layers]
-    settings, validation = history.settings, history.validation_accuracy
-    results = [
-        about.outcome,
-        "" if validation is None else f"{validation:.2%}",
-        f"{history.seconds:,.1f} s",
-    ]
+    settings = history.settings
+    so_far = (
+        ("", "") if entry.key == LIVE else (history.validation_text, f"{history.seconds:,.1f} s")
+    )
     return [
-        about.name[:40],
-        *([entry.state, "", ""] if entry.state else results),
+        *(about.name, entry.state or about.outcome, *so_far),
         *(f"{settings.epochs}", f"{settings.batch_size}", f"{settings.rate:g}", settings.optimiser),
-        *(f"{share:g}" if share else "off" for share in (settings.augment, settings.styles)),
         about.layers,
     ]

@@ -1,127 +1,115 @@
-"""Every setting of a run, for those who want more than a preset."""
+"""Every setting of a run, for those who want more than a preset. The rate is beside Start."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from inkprop.gui.train.layer_editor import LayerEditor
+from inkprop.gui.train.plan import Plan
 from inkprop.gui.widgets.building import choice, column, described, label
-from inkprop.gui.widgets.rate_box import RateBox
-from inkprop.model import limits
+from inkprop.model.nn import layer_text
 from inkprop.model.nn.optimisers import OPTIMISERS
-from inkprop.model.nn.settings import Schedule, Settings
-from inkprop.model.training.presets import with_optimiser
+from inkprop.model.nn.settings import RANGES, Schedule
+from inkprop.model.training.checks import ONLY_FOR_SYMBOLS
+
+_LARGEST_QT_INT = 2**31 - 1
+# Under each heading: the setting, its label, and its tip.
+_FIELDS = {
+    "Training": (
+        ("epochs", "Epochs", "How many times it goes through all the samples."),
+        ("batch_size", "Batch size", "How many samples it looks at for each step."),
+        ("optimiser", "Optimiser", "The rule that turns the gradient into a step."),
+        ("schedule", "Schedule", "How the rate changes: not at all, up and down, or only down."),
+        ("seed", "Seed", "On one machine, the same seed and settings give the same model."),
+    ),
+    "Against overfitting": (
+        ("augment", "Augmentation", "How much each sample is distorted. 1 is usual."),
+        ("styles", "Generated styles", "The share of generated digits, in forms that MNIST lacks."),
+        ("smoothing", "Label smoothing", "Asks for a little less than full confidence."),
+        ("weight_decay", "Weight decay", "Shrinks the weights a little at each step."),
+    ),
+    "Make it harder": (
+        ("samples", "Training samples", "Learn from this many only. Validation stays whole."),
+        ("weight_scale", "First weights ×", "Multiplies the random weights that it starts with."),
+        ("shuffle_pixels", "Shuffle pixels", "Mixes up the pixels, alike in every image."),
+        ("shift", "Shift test pixels", "Moves the validation and test images by this many pixels."),
+    ),
+}
+_STEPS = {"augment": 0.25, "styles": 0.05, "samples": 100, "weight_scale": 0.5}
+
+Field = QSpinBox | QDoubleSpinBox | QComboBox | QCheckBox
 
 
 class SettingsForm(QWidget):
-    changed = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, plan: Plan) -> None:
         super().__init__()
+        self._plan, self._classes = plan, 0
         self.layers = LayerEditor()
-        self.epochs = QSpinBox(minimum=1, maximum=limits.EPOCHS)
-        self.batch_size = QSpinBox(minimum=1, maximum=limits.SAMPLES)
-        self.rate = RateBox()
-        self.optimiser = choice("Optimiser", OPTIMISERS)
-        self.schedule = choice("Schedule", Schedule)
-        self.augment = QDoubleSpinBox(maximum=3, singleStep=0.25)
-        self.styles = QDoubleSpinBox(maximum=0.9, singleStep=0.05)
-        self.smoothing = QDoubleSpinBox(maximum=0.9, singleStep=0.01)
-        self.decay = QDoubleSpinBox(maximum=1, singleStep=0.01)
-        for amount in (self.augment, self.styles, self.smoothing, self.decay):
-            amount.setSpecialValueText("off")
-        self.frozen = QCheckBox()
-        self.seed = QSpinBox(maximum=2**31 - 1)
+        self.fields: dict[str, Field] = {}
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
-        for name, field, tip in (
-            ("Epochs", self.epochs, "How many times it goes through all the samples."),
-            ("Batch size", self.batch_size, "How many samples it looks at for each step."),
-            (
-                "Learning rate",
-                self.rate,
-                "The size of a step. Too small is slow; too large blows up.",
-            ),
-            (
-                "Optimiser",
-                self.optimiser,
-                "sgd steps straight downhill, momentum keeps its direction, "
-                "and adam also scales each weight's step.",
-            ),
-            (
-                "Schedule",
-                self.schedule,
-                "How the rate changes: not at all, up and then down, or only down.",
-            ),
-            ("Augmentation", self.augment, "How hard each sample is distorted. 1 is usual."),
-            (
-                "Generated styles",
-                self.styles,
-                "The share of samples that are generated digits, in forms that MNIST lacks.",
-            ),
-            ("Label smoothing", self.smoothing, "Asks for a little less than full confidence."),
-            ("Weight decay", self.decay, "Shrinks the weights a little at each step."),
-            (
-                "Freeze filters",
-                self.frozen,
-                "Only the dense layers learn; the filters stay random.",
-            ),
-            ("Seed", self.seed, "The same seed and settings give the same model."),
-        ):
-            form.addRow(name, described(field, name, tip))
-        self.setLayout(
-            column(label("Network", "heading"), self.layers, label("Training", "heading"), form)
-        )
-        for box in (
-            self.epochs,
-            self.batch_size,
-            self.rate,
-            self.augment,
-            self.styles,
-            self.smoothing,
-            self.decay,
-        ):
-            box.valueChanged.connect(self.changed)
-        self.layers.changed.connect(self.changed)
-        self.schedule.activated.connect(self.changed)
-        self.frozen.toggled.connect(self.changed)
-        self.optimiser.textActivated.connect(self._optimiser_chosen)
+        for heading, rows in _FIELDS.items():
+            form.addRow(label(heading, "heading"))
+            for name, text, tip in rows:
+                self.fields[name] = self._field(name)
+                form.addRow(text, described(self.fields[name], text, tip))
+        self.setLayout(column(label("Network", "heading"), self.layers, form))
+        self.layers.changed.connect(lambda: plan.edit("layers", self.layers.line.text()))
+        plan.changed.connect(self._show)
+        self._show()
 
-    def settings(self) -> Settings:
-        return Settings(
-            self.layers.line.text(),
-            self.epochs.value(),
-            self.batch_size.value(),
-            self.rate.value(),
-            self.optimiser.currentText(),
-            Schedule(self.schedule.currentText()),
-            self.smoothing.value(),
-            self.decay.value(),
-            self.augment.value(),
-            self.styles.value(),
-            self.frozen.isChecked(),
-            self.seed.value(),
-        )
+    def check_layers(self) -> None:
+        with QSignalBlocker(self.layers):
+            self.layers.set_text(self._plan.settings.layers, self._classes)
 
-    def set_settings(self, settings: Settings, classes: int, digits: bool) -> None:
-        self._shown = settings
-        self.blockSignals(True)
-        self.layers.set_text(settings.layers, classes)
-        self.epochs.setValue(settings.epochs)
-        self.batch_size.setValue(settings.batch_size)
-        self.rate.setValue(settings.rate)
-        self.optimiser.setCurrentText(settings.optimiser)
-        self.schedule.setCurrentText(settings.schedule)
-        self.smoothing.setValue(settings.smoothing)
-        self.decay.setValue(settings.weight_decay)
-        self.augment.setValue(settings.augment)
-        self.styles.setValue(settings.styles * digits)
-        self.styles.setEnabled(digits)
-        self.frozen.setChecked(settings.frozen)
-        self.seed.setValue(min(settings.seed, self.seed.maximum()))
-        self.blockSignals(False)
-        self.changed.emit()
+    def _field(self, name: str) -> Field:
+        edit = partial(self._edit, name)
+        if name == "shuffle_pixels":
+            switch = QCheckBox()
+            switch.toggled.connect(edit)
+            return switch
+        if name not in RANGES:
+            options = choice(name, Schedule if name == "schedule" else ())
+            options.textActivated.connect(edit)
+            return options
+        _, lowest, highest = RANGES[name]
+        step = _STEPS.get(name)
+        box: QSpinBox | QDoubleSpinBox
+        if isinstance(lowest, int):
+            box = QSpinBox(minimum=0 if name == "samples" else lowest, singleStep=int(step or 1))
+            box.setMaximum(int(min(highest, _LARGEST_QT_INT)))
+        else:
+            box = QDoubleSpinBox(decimals=3, maximum=highest, singleStep=step or 0.01)
+        if box.minimum() == 0 and name not in ("seed", "weight_scale"):
+            box.setSpecialValueText("all" if name == "samples" else "off")
+        box.valueChanged.connect(edit)
+        return box
 
-    def _optimiser_chosen(self, name: str) -> None:
-        suited = with_optimiser(self._shown, name)
-        self.rate.setValue(suited.rate)
-        self.decay.setValue(suited.weight_decay)
+    def _edit(self, name: str, value: Any) -> None:
+        self._plan.edit(name, value or None if name == "samples" else value)
+
+    def _show(self) -> None:
+        plan, settings = self._plan, self._plan.settings
+        shown = layer_text.words_of(self.layers.line.text()), self._classes
+        if shown != (layer_text.words_of(settings.layers), len(plan.classes)):
+            self._classes = len(plan.classes)
+            self.check_layers()
+        for name, field in self.fields.items():
+            with QSignalBlocker(field):
+                if isinstance(field, QComboBox) and name == "optimiser":
+                    field.addItems(list(OPTIMISERS)[field.count() :])  # own code adds to them
+                _set_value(field, getattr(settings, name))
+            applies = not (plan.for_lines and name in ONLY_FOR_SYMBOLS)
+            applies &= name != "styles" or not plan.dataset or plan.dataset.digits
+            field.setEnabled(applies or bool(getattr(settings, name)))
+
+
+def _set_value(field: Field, value: Any) -> None:
+    if isinstance(field, QCheckBox):
+        field.setChecked(value)
+    elif isinstance(field, QComboBox):
+        field.setCurrentText(value)
+    elif field.value() != (value or 0):  # or it would rewrite what is being typed
+        field.setValue(min(value or 0, _LARGEST_QT_INT))

@@ -1,10 +1,12 @@
 """A model's record of how it was trained."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from inkprop.model.nn.layer_text import reads_lines
 from inkprop.model.nn.settings import Settings
 
-FEW_TO_VALIDATE = 200  # with fewer samples, chance alone moves an accuracy by several points
+FEW_TO_MEASURE = 200  # with fewer samples, chance alone moves an accuracy by several points
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class History:
     curve: tuple[Point, ...] = ()
     changes: tuple[Change, ...] = ()
     test_accuracy: float | None = None
-    validation_count: int | None = None  # format version 1 did not record it
+    validation_count: int | None = None  # format version 1 did not record these two
+    test_count: int | None = None
     tally: Tally = Tally()  # the batches since the last point
     first_step: int = 0  # where the schedule starts; later than 0 once epochs have been added
     blew_up_at: int | None = None  # the first step with a far higher loss than at the start
@@ -77,22 +80,36 @@ class History:
         return self.step >= self.steps
 
     @property
+    def data_name(self) -> str:
+        built_in = "generated lines" if reads_lines(self.settings.layers) else "MNIST"
+        return Path(self.data).name or built_in
+
+    @property
     def validation_accuracy(self) -> float | None:
         known = (point.validation_accuracy for point in reversed(self.curve))
         return next((accuracy for accuracy in known if accuracy is not None), None)
 
     @property
     def validation_is_rough(self) -> bool:
-        return 0 < (self.validation_count or 0) < FEW_TO_VALIDATE
+        return 0 < (self.validation_count or 0) < FEW_TO_MEASURE
 
-    def validation_text(self, accuracy: float | None) -> str:
-        """`98.6%`, or `18 of 20` where there are too few samples for a percentage."""
-        if accuracy is None:
-            return ""
-        if self.validation_count and self.validation_is_rough:
-            return f"{round(accuracy * self.validation_count)} of {self.validation_count}"
-        return f"{accuracy:.1%}"
+    @property
+    def validation_text(self) -> str:
+        return accuracy_text(self.validation_accuracy, self.validation_count, decimals=1)
+
+    @property
+    def test_text(self) -> str:
+        return accuracy_text(self.test_accuracy, self.test_count, decimals=2)
 
     def rate_at(self, step: int) -> float:
         """The learning rate for a step, counted from 0."""
         return self.settings.rate_at(max(step - self.first_step, 0), self.steps - self.first_step)
+
+
+def accuracy_text(accuracy: float | None, count: int | None, decimals: int) -> str:
+    """`98.6%`, or `18 of 20` where there are too few samples for a percentage."""
+    if accuracy is None:
+        return ""
+    if count and count < FEW_TO_MEASURE:
+        return f"{round(accuracy * count)} of {count}"
+    return f"{accuracy:.{decimals}%}"

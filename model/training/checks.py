@@ -16,7 +16,7 @@ from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import RANGES, Settings
 from inkprop.model.training.training_data import TrainingData
 
-_ONLY_FOR_SYMBOLS = ("smoothing", "augment", "styles", "shuffle_pixels", "shift")
+ONLY_FOR_SYMBOLS = ("smoothing", "augment", "styles", "shuffle_pixels", "shift")
 
 
 def require_type(value: object, kind: type, what: str) -> None:
@@ -71,7 +71,7 @@ def _check_lines(settings: Settings, dataset: Dataset | LineSet | None) -> None:
         raise InkpropError(
             f"a line network learns from whole lines, and {dataset.name} holds single symbols"
         )
-    for name in _ONLY_FOR_SYMBOLS:
+    for name in ONLY_FOR_SYMBOLS:
         if getattr(settings, name):
             raise InkpropError(f"the setting “{name}” does not apply to a line network")
 

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable
 from dataclasses import astuple, fields
 from functools import lru_cache
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -38,14 +39,22 @@ def _planned(steps: int, count: int) -> frozenset[int]:
     return frozenset({1, *(max(k, steps * k**2 // count**2) for k in range(2, count + 1))})
 
 
-def extended(curve: tuple[Point, ...], point: Point) -> tuple[Point, ...]:
-    """The curve with one more point. Once it is full, the most crowded point is left out."""
-    curve = (*curve, point)
-    if len(curve) <= MOST_POINTS:
-        return curve
-    places = np.sqrt([point.step for point in curve])
+class _AtStep(Protocol):
+    @property
+    def step(self) -> int: ...
+
+
+Item = TypeVar("Item", bound=_AtStep)
+
+
+def extended(items: tuple[Item, ...], item: Item, most: int = MOST_POINTS) -> tuple[Item, ...]:
+    """One more point or snapshot. Past the `most`, the one nearest to its neighbours goes."""
+    items = (*items, item)
+    if len(items) <= most:
+        return items
+    places = np.sqrt([each.step for each in items])
     spare = 1 + int((places[2:] - places[:-2]).argmin())
-    return curve[:spare] + curve[spare + 1 :]
+    return items[:spare] + items[spare + 1 :]
 
 
 def curve_csv(history: History) -> str:

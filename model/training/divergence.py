@@ -4,11 +4,13 @@ import math
 
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.history import History
+from inkprop.model.nn.network import Network
 
 LARGEST_LOSS = 1e30  # stands in the curve for a loss that is infinite or not a number
 # As multiples of the loss at the start:
 _BLOWN_UP = 3  # a run may recover from this
 _HOPELESS = 400
+_FRAMES = 100  # in a long line. The first batch of a line network may hold short lines only.
 
 
 class Diverged(InkpropError):
@@ -19,12 +21,12 @@ def finite(loss: float) -> float:
     return loss if loss < LARGEST_LOSS else LARGEST_LOSS
 
 
-def has_blown_up(loss: float, history: History, classes: int) -> bool:
-    return loss > _BLOWN_UP * _first_loss(history, classes, loss)
+def has_blown_up(loss: float, history: History, network: Network) -> bool:
+    return loss > _BLOWN_UP * _first_loss(history, network, loss)
 
 
-def is_hopeless(loss: float, history: History, classes: int) -> bool:
-    return loss >= min(_HOPELESS * _first_loss(history, classes, loss), LARGEST_LOSS)
+def is_hopeless(loss: float, history: History, network: Network) -> bool:
+    return loss >= min(_HOPELESS * _first_loss(history, network, loss), LARGEST_LOSS)
 
 
 def explained(history: History) -> Diverged:
@@ -39,6 +41,7 @@ def explained(history: History) -> Diverged:
     )
 
 
-def _first_loss(history: History, classes: int, latest: float) -> float:
-    """At least that of a network that knows nothing, which is log(classes)."""
-    return max(history.curve[0].loss if history.curve else latest, math.log(classes))
+def _first_loss(history: History, network: Network, latest: float) -> float:
+    """At least that of a network that knows nothing, which is log(classes) for each answer."""
+    untrained = math.log(network.classes) * (_FRAMES if network.reads_lines else 1)
+    return max(history.curve[0].loss if history.curve else latest, untrained)

@@ -152,7 +152,11 @@ def edits(name: str, dataset: Dataset | LineSet | None, settings: Settings) -> d
 def run_name(name: str, dataset: Dataset | LineSet | None, settings: Settings) -> str:
     """The preset, the data, and how the settings differ: `cnn on shapes, rate 0.1, seed 2`."""
     title = f"{name} on {dataset.name}" if dataset and dataset.source else name
-    return ", ".join([title, *starmap(_edit_text, edits(name, dataset, settings).items())])
+    return ", ".join(filter(None, (title, changes_text(name, dataset, settings))))
+
+
+def changes_text(name: str, dataset: Dataset | LineSet | None, settings: Settings) -> str:
+    return ", ".join(starmap(_edit_text, edits(name, dataset, settings).items()))
 
 
 def _edit_text(name: str, value: Any) -> str:
@@ -166,7 +170,5 @@ def _edit_text(name: str, value: Any) -> str:
     return f"{label} {value:.10g}".replace("× ", "×")
 
 
-def with_optimiser(settings: Settings, optimiser: str) -> Settings:  # OLD
-    return replace(
-        settings, optimiser=optimiser, rate=OPTIMISERS[optimiser].usual_rate, weight_decay=0
-    )
+def longer_name(name: str, added_epochs: int) -> str:
+    return f"{name}, +{_edit_text('epochs', added_epochs)}" if added_epochs else name

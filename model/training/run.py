@@ -20,8 +20,9 @@ from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training import curve, divergence
-from inkprop.model.training.checks import check, continued, require_same_data
+from inkprop.model.training.checks import check, continued, history_of, require_same_data
 from inkprop.model.training.evaluation import is_guessing, tallies
+from inkprop.model.training.presets import longer_name
 from inkprop.model.training.progress import Event, Progress
 from inkprop.model.training.training_data import training_data
 
@@ -63,7 +64,8 @@ class Run:
         A finished model goes on until it has had `epochs` in all, with a new schedule.
         """
         history = continued(model, epochs)
-        run = cls(history.settings, dataset, model.name, model.network.copy())
+        added = history.settings.epochs - history_of(model).settings.epochs
+        run = cls(history.settings, dataset, longer_name(model.name, added), model.network.copy())
         require_same_data(model, run.data)
         run.history = replace(
             history,
@@ -123,7 +125,7 @@ class Run:
         for part in tallies(self.network, self.data.test):
             test += part
             yield self._progress(Event.SCORING)
-        self._note(test_accuracy=test.accuracy if test.samples else None)
+        self._note(test_accuracy=test.accuracy if test.samples else None, test_count=test.samples)
         yield self._progress(Event.END)
 
     def _train(self, descent: Descent) -> Iterator[tuple[Event, Point | None]]:
@@ -174,10 +176,10 @@ class Run:
         return Point(self.history.step, self.history.seconds, *figures)
 
     def _watch_loss(self, loss: float) -> None:
-        history, loss, classes = self.history, divergence.finite(loss), self.network.classes
-        if not history.blew_up_at and divergence.has_blown_up(loss, history, classes):
+        history, loss = self.history, divergence.finite(loss)
+        if not history.blew_up_at and divergence.has_blown_up(loss, history, self.network):
             self._note(blew_up_at=history.step)
-        if divergence.is_hopeless(loss, history, classes):
+        if divergence.is_hopeless(loss, history, self.network):
             self._diverge()
 
     def _diverge(self) -> None:

@@ -114,9 +114,8 @@ def _results(training: Run) -> str:
     history = training.history
     text = f"Trained on {history.samples:,} samples in {history.seconds:.1f} s.\n"
     if history.test_accuracy is not None:
-        count = sum(map(len, training.data.test))
-        return f"{text}Test accuracy: {history.test_accuracy:.2%} of {count:,}\n"
-    if validation := history.validation_text(history.validation_accuracy):
+        return f"{text}Test accuracy: {history.test_accuracy:.2%} of {history.test_count:,}\n"
+    if validation := history.validation_text:
         return f"{text}Validation accuracy: {validation}\n"
     return text
 
@@ -183,5 +182,5 @@ def _preview(dataset: Dataset) -> None:
         f"{dataset.preparation} preparation, {len(counts)} classes "
         f"({', '.join(counts[:50])}{', …' if len(counts) > 50 else ''})"
     )
-    for note in dataset.notes():
+    for note in dataset.notes()[len(dataset.remarks) :]:  # those were printed on opening
         terminal.remark(note)

@@ -1,0 +1,1 @@
+"""Experiments that each answer one question, run by the same loop as any other training."""

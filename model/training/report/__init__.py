@@ -1,0 +1,1 @@
+"""A report of some runs, as one HTML file that needs nothing else."""

@@ -1,0 +1,1 @@
+"""What happens inside a network while it learns: weights, gradients and hidden features."""

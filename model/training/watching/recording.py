@@ -1,0 +1,71 @@
+"""The snapshots of a run, at a bounded cost in time and memory."""
+
+from collections import deque
+from time import perf_counter
+
+import numpy as np
+
+from inkprop.model.data.dataset import Samples
+from inkprop.model.nn.network import Network
+from inkprop.model.training.curve import extended
+from inkprop.model.training.training_data import TrainingData
+from inkprop.model.training.watching.snapshot import (
+    Snapshot,
+    activations,
+    snapshot,
+    weighted_layers,
+)
+
+MOST_SNAPSHOTS = 60
+_SAMPLES, _FEWEST_SAMPLES, _LINES = 400, 30, 16
+_WAITING_BYTES = 100_000_000
+
+
+class Recording:
+    """Copying the weights is quick, and measuring them is not. So copies wait for their turn.
+
+    One thread at a time may add and measure. Any thread may read `snapshots`.
+    """
+
+    def __init__(
+        self, network: Network, data: TrainingData, earlier: "Recording | None" = None
+    ) -> None:
+        """A run that goes on takes over the snapshots of its `earlier` part."""
+        self.classes = data.classes
+        validation = data.validation[0] if data.validation else None
+        self.on_validation = network.reads_lines or len(validation or ()) >= _FEWEST_SAMPLES
+        samples = validation if validation and self.on_validation else data.examples()
+        chosen = np.random.default_rng(0).permutation(len(samples))
+        self.samples: Samples = samples[chosen[: _LINES if network.reads_lines else _SAMPLES]]
+        self.weighted_layers = [layer.word for layer in weighted_layers(network)]
+        self.activations = [layer.word for layer in activations(network)]
+        self.snapshots: tuple[Snapshot, ...] = earlier.snapshots if earlier else ()
+        self.seconds = 0.0  # spent on measuring
+        self._waiting: deque[tuple[int, Network]] = deque()
+
+    @property
+    def is_complete(self) -> bool:
+        return not self._waiting
+
+    def add(self, step: int, network: Network) -> None:
+        self._waiting.append((step, network.copy()))
+        while len(self._waiting) > min(MOST_SNAPSHOTS, _WAITING_BYTES // network.parameters.nbytes):
+            self.measure_next()
+
+    def measure_within(self, seconds: float) -> None:
+        """Measure waiting copies, for as long as all measuring has taken less than `seconds`."""
+        while self._waiting and self.seconds < seconds:
+            self.measure_next()
+
+    def measure_next(self) -> None:
+        began, (step, network) = perf_counter(), self._waiting[0]
+        earlier = self.snapshots[-1] if self.snapshots else None
+        if np.isfinite(network.parameters).all() and not (earlier and earlier.step >= step):
+            latest = snapshot(network, step, self.samples, earlier)
+            self.snapshots = extended(self.snapshots, latest, MOST_SNAPSHOTS)
+        self._waiting.popleft()
+        self.seconds += perf_counter() - began
+
+    def at(self, step: int) -> Snapshot | None:
+        """The last snapshot up to a step."""
+        return next((each for each in reversed(self.snapshots) if each.step <= step), None)
