@@ -123,7 +123,7 @@ class MainWindow(QMainWindow):
         quit_.setMenuRole(QAction.MenuRole.QuitRole)
         about = item("&About Inkprop", partial(show_about, self))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        controls, read = self.train.controls, self.read
+        trainer, read = self.trainer, self.read
         return {
             "&File": [
                 item("&Open pictures or PDFs…", self._on(read, read.ask_for_files), Keys.Open),
@@ -143,9 +143,9 @@ class MainWindow(QMainWindow):
                 *self.appearance.menu_items(),
             ],
             "&Model": [
-                item("&Start or pause", self._training(controls.start_or_pause), "F5", "Ctrl+R"),
-                item("Take &one step", self._training(controls.take_step), "F10", "Ctrl+J"),
-                item("Sto&p training", self.trainer.stop, "Shift+F5", "Ctrl+."),
+                item("&Start or pause", self._training(trainer.start_or_pause), "F5", "Ctrl+R"),
+                item("Take &one step", self._training(trainer.step), "F10", "Ctrl+J"),
+                item("Sto&p training", trainer.stop, "Shift+F5", "Ctrl+."),
                 *(None, models.resume, models.rename, models.delete, None),
                 item("Own &classes…", self._on(self.draw, self.draw.begin_own_classes)),
                 item("&Guided round", self._on(self.draw, self.draw.begin_round), "Ctrl+G"),

@@ -8,8 +8,6 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 CHOICES = ("System", "Light", "Dark")
-# Blues and oranges first, and far apart in lightness, for people who are colour-blind.
-CURVES = ("#2f7ed8", "#e08a00", "#009e73", "#cc79a7", "#d5450c", "#56b4e9", "#8d6bd1", "#8a8a2e")
 
 
 class Colours(NamedTuple):
@@ -72,6 +70,8 @@ QTabBar::tab:selected {{ color: {text}; border-color: {accent} }}
 QTabBar::tab:hover, QTabBar::tab:focus {{ background: {tint} }}
 QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent} }}
+QHeaderView {{ background: {card} }}
+QSplitter::handle {{ background: transparent }}
 QHeaderView::section {{ background: {card}; color: {muted}; border: none; padding: 3px 6px }}
 QTableView {{ border: 1px solid {line}; gridline-color: {window} }}
 QTableCornerButton::section {{ background: {card}; border: none }}

@@ -13,6 +13,7 @@ from inkprop.gui.widgets.images import grey_image, paint_hint
 from inkprop.model.arrays import Floats
 from inkprop.model.formats import LINE_CLASSES
 from inkprop.model.reading.answer import Belief
+from inkprop.model.training.chart import COLOURS
 
 _ABOUT = (
     "The line network reads the whole line at once. At each place it gives every symbol a "
@@ -58,7 +59,7 @@ class BeliefView(QWidget):
         *symbols, blank = probabilities.T
         dotted = QPen(QColor(theme.colours().muted), 1, Qt.PenStyle.DotLine)
         painter.strokePath(_path(_points(plot, blank)), dotted)
-        for name, curve, colour in zip(LINE_CLASSES, symbols, cycle(theme.CURVES), strict=False):
+        for name, curve, colour in zip(LINE_CLASSES, symbols, cycle(COLOURS), strict=False):
             if curve.max() < _VISIBLE:
                 continue
             points = _points(plot, curve)

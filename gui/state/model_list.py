@@ -64,8 +64,9 @@ class ModelList(QObject):
         return partial(reader_of, self.current, self.line)
 
     def select(self, key: str) -> None:
+        """A run that diverged can be chosen, to see its curves, but it is never used."""
         if key in self.entries:
-            self._choose(key, use=True)
+            self._choose(key, use=self.entries[key].state != DIVERGED)
 
     def unused_name(self, stem: str) -> str:
         return models.unused_name(stem, {entry.about.name for entry in self.entries.values()})
@@ -93,8 +94,7 @@ class ModelList(QObject):
         key = f"{state} {id(model)}"
         self.entries[key] = in_memory(key, model, state)
         self.changed.emit()
-        if state == UNSAVED:
-            self.select(key)
+        self.select(key)
 
     def unsaved(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.state == UNSAVED]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from inkprop.gui.state.data_choice import DataChoice
 from inkprop.gui.state.model_entry import Role
-from inkprop.gui.state.model_list import ModelList
+from inkprop.gui.state.model_list import DIVERGED, ModelList
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.building import choice, row
 
@@ -47,7 +47,7 @@ class ModelPicker(QWidget):
         before = self.key
         self.box.clear()
         for entry in self._models.entries.values():
-            if entry.role == self._role:
+            if entry.role == self._role and entry.state != DIVERGED:
                 self.box.addItem(entry.about.name if self._brief else entry.title, entry.key)
         self.box.view().setMinimumWidth(min(500, self.box.view().sizeHintForColumn(0) + 30))
         if not self._fallback:

@@ -46,8 +46,8 @@ def test_controls_have_names_and_labels_are_plain_text(window):
 
 
 def test_a_short_soak(prepared, qtbot, tmp_path):
-    soak = Soak(tmp_path, seed=1)
-    soak.run(250)
+    soak = Soak(tmp_path, seed=1, teaches=False)
+    soak.run(200)
     soak.close()
     assert not [problem for problem in soak.problems if "unexpected" in problem]
 

@@ -14,17 +14,34 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, QThread
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QWidget,
+)
 
 from inkprop.gui.application import prepare
 from inkprop.gui.main_window import MainWindow
+from inkprop.gui.widgets.canvas import Canvas
 from inkprop.model.data.mnist import mnist
 from inkprop.model.library import folders
 
-from driving import LEFT, answer_dialog, click, draw
+from driving import LEFT, answer_dialog, draw
 from inks import picture_of, write
 
 NETWORKS = ("dense10", "conv8x5 pool4 norm relu dense10", "dense30 sigmoid dense10 sigmoid", "conv")
+KEYS = (
+    *(Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageDown),
+    *(Qt.Key.Key_Return, Qt.Key.Key_Escape, Qt.Key.Key_Tab, Qt.Key.Key_Backspace),
+    *"0717.+=x",
+)
+# How often an action is taken, if not once in each round of all the actions.
+WEIGHTS = {"do_use_widget": 9, "do_reopen": 0.04, "do_teach": 0.05, "do_appearance": 0.05}
 
 
 def breathe(seconds):
@@ -34,18 +51,20 @@ def breathe(seconds):
 
 
 class Soak:
-    def __init__(self, folder, seed):
+    def __init__(self, folder, seed, teaches=True):
+        self.teaches = teaches
         self.rng, self.folder, self.problems = random.Random(seed), folder, set()
-        picture_of("42").save(folder / "p.png")
+        for name, text in (("p.png", "42"), ("q.pdf", "17 5"), ("blank.png", "")):
+            picture_of(text).save(folder / name)
         few = mnist().train[:600]
         np.savez(folder / "d.npz", images=few.images, labels=few.labels % 3)
         self._open()
 
     def run(self, count):
         actions = [name for name in vars(Soak) if name.startswith("do_")]
-        rare = {"do_reopen": 0.04, "do_teach": 0.1, "do_experiment": 0.2, "do_theme": 0.05}
-        for name in self.rng.choices(actions, [rare.get(name, 1) for name in actions], k=count):
+        for name in self.rng.choices(actions, [WEIGHTS.get(name, 1) for name in actions], k=count):
             getattr(self, name)(self.window)
+            self._dismiss()
             breathe(self.rng.choice([0, 0, 0.002, 0.015]))
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -64,85 +83,101 @@ class Soak:
         self.window.turn_to(page)
         return page
 
+    def _dismiss(self):
+        """A question is answered with the text that it suggests. No file is chosen."""
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QDialog):
+            dialog.accept() if hasattr(dialog, "textValue") else dialog.reject()
+
     def _poke(self, view):
-        place = QPoint(self.rng.randrange(view.width()), self.rng.randrange(view.height()))
-        QTest.mouseMove(view, place)
-        QTest.mouseClick(view, LEFT, pos=place)
+        start, end = (
+            QPoint(self.rng.randrange(view.width() + 1), self.rng.randrange(view.height() + 1))
+            for _ in range(2)
+        )
+        end = self.rng.choice([start, start, end])
+        QTest.mouseMove(view, start)
+        QTest.mousePress(view, LEFT, pos=start)
+        QTest.mouseMove(view, end)
+        QTest.mouseRelease(view, LEFT, pos=end)
 
-    def _pick(self, box, among=None):
-        box.setCurrentIndex(index := self.rng.randrange(among or max(box.count(), 1)))
+    def _pick(self, box):
+        box.setCurrentIndex(index := self.rng.randrange(max(box.count(), 1)))
         box.activated.emit(index)
+        box.textActivated.emit(box.currentText())
 
-    def do_draw(self, window):
-        canvas = self.rng.choice([self._turn(window.draw).board, window.inspect.specimen.canvas])
-        draw(canvas, write(str(self.rng.randrange(10)), self.rng.randrange(600), 40))
+    def _is_quick(self, widget):
+        """Teach takes seconds and cannot be stopped, and a button's menu waits for an answer."""
+        return widget.accessibleName() != "Teach" and not getattr(widget, "menu", bool)()
 
-    def do_edit(self, window):
-        page = self._turn(window.draw)
-        click(self.rng.choice([page.undo, page.redo, page.clear_button, page.clear_button]))
+    def do_use_widget(self, window):
+        """Any control on the page in view, so that a new one is covered without a change here."""
+        widgets = [
+            widget
+            for widget in window.pages.currentWidget().findChildren(QWidget)
+            if widget.isVisible() and widget.isEnabled() and widget.accessibleName()
+        ]
+        widget = self.rng.choice(list(filter(self._is_quick, widgets)))
+        if isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QComboBox):
+            self._pick(widget)
+        elif isinstance(widget, QAbstractSpinBox):
+            widget.stepBy(self.rng.choice([-1, 1]))
+        elif isinstance(widget, QAbstractSlider):
+            widget.setValue(self.rng.randint(widget.minimum(), widget.maximum()))
+        else:
+            self._poke(widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget)
+            QTest.keyClick(window.focusWidget() or widget, self.rng.choice(KEYS))
 
-    def do_correct(self, window):
-        QTest.keyClicks(self._turn(window.draw).board, str(self.rng.randrange(10)))
-
-    def do_picture(self, window):
-        window.draw.open_picture(self.folder / self.rng.choice(["p.png", "d.npz"]))
+    def do_command(self, window):
+        commands = [each for each in window.pages.currentWidget().actions() if each.text()]
+        if commands:
+            self.rng.choice(commands).trigger()
 
     def do_turn(self, window):
-        window.pages.setCurrentIndex(self.rng.randrange(4))
+        self._turn(self.rng.choice(window.pages.all()))
 
-    def do_set_up(self, window):
-        setup = self._turn(window.train).setup
-        setup.form.layers.line.setText(self.rng.choice(NETWORKS))
-        setup.form.rate.setValue(self.rng.choice([0.01, 0.01, 1e5]))
-        setup.form.epochs.setValue(1)
+    def do_draw(self, window):
+        canvas = self._turn(self.rng.choice([window.draw, window.inspect])).findChild(Canvas)
+        if len(canvas.ink.strokes) > 12:
+            canvas.ink.clear()
+        draw(canvas, write(str(self.rng.randrange(10)), self.rng.randrange(600), 40))
+        QTest.keyClick(canvas, self.rng.choice(KEYS))
 
-    def do_control(self, window):
-        window.train.setCurrentIndex(0)
-        controls = self._turn(window.train).controls
-        click(self.rng.choice([controls.start, controls.start, controls.step, controls.stop]))
+    def do_open_picture(self, window):
+        name = self.rng.choice(["p.png", "q.pdf", "blank.png", "d.npz"])
+        self._turn(window.read).open_paths([self.folder / name])
 
-    def do_adjust(self, window):
-        controls, curves = window.train.controls, self._turn(window.train).curves
-        self._pick(self.rng.choice([controls.speed, curves.axis]))
-        self.rng.choice([controls.frozen.click, controls.rate.stepDown, curves.log.click])()
-        self._poke(curves.loss.view.viewport())
+    def do_train(self, window):
+        form = self._turn(window.train).setup.form
+        form.layers.line.setText(self.rng.choice(NETWORKS))
+        window.train.controls.rate.setValue(self.rng.choice([0.01, 0.01, 1e5]))
+        form.fields["epochs"].setValue(1)
+        trainer = window.trainer
+        self.rng.choice([trainer.start_or_pause, trainer.step, trainer.stop])()
 
     def do_choose_model(self, window):
-        self._pick(self.rng.choice([window.picker, window.draw.opinions.other]).box)
+        self._pick(self.rng.choice([window.picker, window.pages.line_picker]).box)
 
-    def do_resume(self, window):
-        window.model_actions.resume.trigger()
-
-    def do_delete_model(self, window):
-        if window.model_actions.delete.isEnabled():
-            window.model_actions.delete.trigger()
+    def do_resume_or_delete_model(self, window):
+        self.rng.choice([window.model_actions.resume, window.model_actions.delete]).trigger()
+        if QApplication.activeModalWidget():
             answer_dialog("Delete")
 
-    def do_inspect(self, window):
-        page = self._turn(window.inspect)
-        self.rng.choice([page.quantities, page.lessons]).setCurrentIndex(self.rng.randrange(3))
-        self._poke(self.rng.choice([page.diagram, page.mosaic]).viewport())
-        self.rng.choice([page.walk.next, page.walk.back, page.specimen.sample]).click()
-
-    def do_browse(self, window):
-        page = self._turn(window.data)
-        self._pick(self.rng.choice([page.part, page.filter]))
-        self._poke(self.rng.choice([page.confusion, page.thumbnails]).viewport())
-        QTest.keyClick(page.thumbnails, Qt.Key.Key_Down)
-
     def do_choose_data(self, window):
+        self._turn(window.data)
         window.workspace.data.choose(self.rng.choice(["", "", str(self.folder / "d.npz")]))
 
     def do_teach(self, window):
-        window.draw.teach.click()
+        if self.teaches:
+            window.draw.teach.click()
 
-    def do_experiment(self, window):
-        panel = self._turn(window.train).experiments
-        self.rng.choice([*panel.starters.values(), *[panel.stop] * 9]).click()
-
-    def do_theme(self, window):
-        window.set_theme(self.rng.choice(["Light", "Dark"]))
-        window.resize(self.rng.randrange(1000, 1500), self.rng.randrange(600, 900))
+    def do_appearance(self, window):
+        window.appearance.set_theme(self.rng.choice(["Light", "Dark"]))
+        window.appearance.zoom(self.rng.choice([-1, 0, 1]))
+        window.resize(self.rng.randrange(700, 1500), self.rng.randrange(500, 900))
 
     def do_reopen(self, window):
         self.close()

@@ -1,0 +1,66 @@
+import pytest
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtTest import QTest
+
+from inkprop.gui.data.selections import Selection
+from inkprop.model.data.formats.strokes_file import Drawing
+from inkprop.model.library import samples
+
+from driving import CTRL, answer_dialog, choose, click
+from inks import write
+
+
+def test_from_a_confusion_cell_to_inspect(window, until):
+    window.workspace.models.select("mlp")
+    window.turn_to(page := window.data)
+    until(lambda: page.evaluation)
+    assert page.thumbnails.count == 10_000
+    (truth, answer), count = page.evaluation.confusion().most_common()[10]
+    cell = page.confusion.visualRect(page.confusion.model().index(truth, answer))
+    click(page.confusion.viewport(), QRectF(cell))
+    assert page.thumbnails.count == count
+    click(page.thumbnails.viewport(), page.thumbnails.place_of(0))
+    until(lambda: window.inspect.inspection)
+    trace = window.inspect.inspection.trace
+    assert (trace.label, trace.answer) == (truth, answer)
+
+
+def test_browsing_filters_and_previews(window, until):
+    window.workspace.models.select("mlp")
+    window.turn_to(page := window.data)
+    choose(page.selection, Selection.TRAIN)
+    until(lambda: page.thumbnails.count == 60_000)
+    choose(page.filter, "1")
+    assert page.thumbnails.count == 6742
+    choose(page.filter, "All classes")
+    for selection in (Selection.DISTORTED, Selection.GENERATED):
+        choose(page.selection, selection)
+        until(lambda: window.workspace.idle)
+        assert (page.view.selection, page.thumbnails.count) == (selection, 400)
+        window.grab()
+
+
+@pytest.mark.parametrize(
+    ("selection", "label"), [(Selection.OWN, "7"), (Selection.OWN_LINES, "1.0")]
+)
+def test_own_samples_are_relabelled_and_deleted_with_undo(window, until, selection, label):
+    def labels():
+        until(lambda: window.workspace.idle)
+        return [drawing.label for drawing in samples.saved(selection.own_kind)[0].values()]
+
+    for digit in "12":
+        path = samples.new_path(selection.own_kind)
+        window.workspace.samples.store(path, Drawing(write(digit), digit))
+    page = window.data
+    choose(page.selection, selection)
+    window.turn_to(page)
+    until(lambda: page.thumbnails.count == 2 and window.workspace.idle)
+    QTest.keyClick(page.thumbnails, Qt.Key.Key_Backspace)
+    assert labels() == ["2"]
+    QTest.keyClick(page.thumbnails, Qt.Key.Key_Z, CTRL)
+    assert labels() == ["1", "2"]
+    click(page.own_tools.relabel)
+    answer_dialog(label)
+    assert labels() == [label, "2"]
+    click(page.own_tools.undo)
+    assert labels() == ["1", "2"]
