@@ -13,6 +13,11 @@ from inkprop.model.reading.page.pieces import Block, Piece
 from inkprop.model.reading.page.writing import Writing
 
 _ASTRIDE = 0.28  # a mark with this share of its width or height on each side lies across a line
+_CUT_SHORT = 0.55  # of the usual row
+_PALE = 0.33  # of the usual cell's darkness
+_SPECK = 0.38  # a small mark that is paler than this share of its cell's writing is dirt
+_NARROW = 0.82
+_OVERHANG = 1.5  # symbol sizes by which a table's writing may stick out of it
 _BESIDE = 0.6  # symbol heights between neighbours in one number, at most
 _APART = 1.5  # and between two numbers that share a cell, at least
 
@@ -21,13 +26,17 @@ def ruled_table(grid: Grid, writing: Writing, free: Integers) -> tuple[Block, In
     """The table, and the marks that are left free. None for a frame, or an empty scrap."""
     marks = writing.marks
     members = free[grid.locate(marks.x[free], marks.y[free])[2]]
+    whole, boxes = grid.box(0, 0, *grid.shape), marks.boxes[members]
+    beyond = np.maximum(whole[:2] - boxes[:, :2], boxes[:, 2:] - whole[2:]).max(axis=1)
+    members = members[beyond < _OVERHANG * writing.sheet.size]
     size = writing.height(members)
-    grid = _trimmed(grid, writing, members[marks.heights[members] > 0.5 * size])
+    grid = _trimmed(grid, writing, members[marks.heights[members] > 0.5 * size], size)
     rows, columns = grid.shape
     if rows * columns < (2 if len(members) else 6):
         return None
     members = members[grid.locate(marks.x[members], marks.y[members])[2]]
     free = np.setdiff1d(free, members)
+    members = _without_scraps(grid, writing, members, size)
     grid = divided(grid, writing, members[writing.are_large(members, size)], size)
     members, doubtful = _cut_apart(grid, writing, members, size)
     places, astride = _places(grid, writing, members, size)
@@ -44,23 +53,52 @@ def ruled_table(grid: Grid, writing: Writing, free: Integers) -> tuple[Block, In
     for cell in (cell for row in cells for cell in row if len(cell.marks)):
         cell.doubtful |= cell not in merged and not doubtful.isdisjoint(cell.marks.tolist())
         _tidy(cell, writing)
-    return Block(cells, grid.box(0, 0, rows, columns), is_table=True), free
+    table = Block(cells, grid.box(0, 0, rows, columns), is_table=True)
+    _doubt_pale(table.written, writing)
+    return table, free
 
 
-def _trimmed(grid: Grid, writing: Writing, symbols: Integers) -> Grid:
-    """Without open outer rows and columns that hold nothing, or that the picture cuts short."""
+def _trimmed(grid: Grid, writing: Writing, symbols: Integers, size: float) -> Grid:
+    """Without the rows and columns that are none.
+
+    These are open outer ones that hold nothing or that the picture cuts short, and narrow empty
+    ones beside a pale line.
+    """
     x, y = writing.marks.x[symbols], writing.marks.y[symbols]
     for _ in range(2):
         written, level, heights = set(grid.rows_at(x, y).tolist()), grid.level, grid.heights
-        first, last = (
-            not level[end].rulings
-            and (row not in written or heights[row] < 0.55 * np.median(heights))
-            for end, row in ((0, 0), (-1, len(heights) - 1))
-        )
-        grid, x, y = grid.with_level(level[first : len(level) - last]).transposed, y, x
+        shares, dropped = heights / np.median(heights), set()
+        for end, row in ((0, 0), (len(heights), len(heights) - 1)):
+            if not level[end].rulings and (row not in written or shares[row] < _CUT_SHORT):
+                dropped.add(end)
+        narrow = np.flatnonzero(shares < _NARROW).tolist()
+        for row in (row for row in narrow if row not in written or heights[row] < size):
+            paler = min(row, row + 1, key=lambda index: level[index].darkness)
+            if grid.is_pale(level[paler]):
+                dropped.add(paler)
+        kept = [border for index, border in enumerate(level) if index not in dropped]
+        grid, x, y = grid.with_level(kept).transposed, y, x
         if min(grid.shape) < 1:
             break
     return grid
+
+
+def _without_scraps(grid: Grid, writing: Writing, members: Integers, size: float) -> Integers:
+    """Without the thin marks that lie along a ruling: its other half, or its shadow."""
+    marks = writing.marks
+    pale = marks.darkness < 0.45 * writing.sheet.darkness
+    for view, along, across, lengths, least in (
+        (grid, marks.x, marks.y, marks.widths, (0.9, 0.9)),
+        (grid.transposed, marks.y, marks.x, marks.heights, (0.35, 1.35)),
+    ):
+        places = along[members].astype(np.intp)
+        lines = np.array([border.rows[places] for border in view.level])
+        distances = np.abs(lines - across[members]).min(axis=0) / size
+        length = lengths[members] / size
+        thin = (marks.widths + marks.heights)[members] / size - length < 0.2 + 0.08 * length
+        long = length > np.where(distances < 0.12, *least)
+        members = members[~((distances < 0.25) & thin & (long | pale[members]))]
+    return members
 
 
 def _cut_apart(
@@ -121,10 +159,20 @@ def _places(
     return [(row, column) for row, column in middle.tolist()], guessed
 
 
+def _doubt_pale(cells: list[Piece], writing: Writing) -> None:
+    """Writing far paler than the rest may have been rubbed out, or show through from the back."""
+    darkness = [writing.marks.darkness[cell.marks].max() for cell in cells]
+    usual = np.median(darkness) if cells else 0
+    for cell, each in zip(cells, darkness, strict=True):
+        cell.pale = each < _PALE * usual
+
+
 def _tidy(cell: Piece, writing: Writing) -> None:
     """Drop the specks that are far from the writing, and doubt a cell with more than one number."""
     marks = writing.marks
     members = cell.marks[np.argsort(marks.boxes[cell.marks, 0])]
+    darkness = marks.darkness[members] / marks.darkness[members].max()
+    members = members[darkness > np.where(writing.are_large(members, cell.size), 0, _SPECK)]
     parts = phrases(writing, members, cell.size)
     parts = [part for part in parts if writing.are_large(part, cell.size).any()]
     cell.marks = np.concatenate([members[:0], *parts])

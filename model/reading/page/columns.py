@@ -6,7 +6,7 @@ import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
 from inkprop.model.ink.box import Box
-from inkprop.model.reading.page.lines import TextLine, phrases
+from inkprop.model.reading.page.lines import TextLine, gaps_in, phrases
 from inkprop.model.reading.page.pieces import Block, Piece
 from inkprop.model.reading.page.writing import Writing
 
@@ -22,7 +22,9 @@ def blocks_of(writing: Writing, lines: list[TextLine]) -> list[Block]:
     blocks, first = [], 0
     while first < len(lines):
         stop, columns = _aligned(lines, spans, first)
-        if _is_table(spans[first:stop], columns):
+        if _is_table(spans[first:stop], columns) and _is_clear(
+            writing, parts[first:stop], spans[first:stop]
+        ):
             blocks.append(_table(writing, lines[first:stop], parts[first:stop], columns))
             first = stop
             continue
@@ -69,7 +71,16 @@ def _aligned(lines: list[TextLine], spans: list[Floats], first: int) -> tuple[in
 def _is_table(spans: list[Floats], columns: Floats) -> bool:
     counts = np.bincount(np.concatenate([np.unique(_column_of(columns, each)) for each in spans]))
     full_rows = sum(len(each) > 1 for each in spans)
+    if len(spans) == 2:  # two lines may agree by chance, unless they agree in every part
+        return len(spans[0]) == len(spans[1]) == len(columns) > 1
     return bool(full_rows > 1 and np.count_nonzero(counts > 1) >= max(2, 0.6 * len(columns)))
+
+
+def _is_clear(writing: Writing, parts: list[list[Integers]], spans: list[Floats]) -> bool:
+    """Whether the gaps between cells stand out from those inside them."""
+    between = np.concatenate([each[1:, 0] - each[:-1, 1] for each in spans])
+    inside = [gaps_in(writing, part).max(initial=0) for row in parts for part in row]
+    return bool(np.percentile(inside, 90, method="higher") < 0.65 * np.percentile(between, 25))
 
 
 def _table(

@@ -46,7 +46,9 @@ def _between_rows(depths: Floats, size: float) -> Floats:
     peaks = np.flatnonzero((crowd[1:-1] > crowd[:-2]) & (crowd[1:-1] >= crowd[2:])) + 1
     kept: list[float] = []
     for peak in peaks[np.argsort(-crowd[peaks])]:
-        if all(abs(places[peak] - other) > _ROW_GAP * size for other in kept):
+        # A few long tails below a full row are not a row of their own.
+        gap = _ROW_GAP * size * (1.4 if crowd[peak] < 0.25 * crowd.max() else 1)
+        if all(abs(places[peak] - other) > gap for other in kept):
             kept.append(places[peak])
     rows = np.sort(kept)
     return (rows[1:] + rows[:-1]) / 2

@@ -1,6 +1,6 @@
 """A ruled table's geometry: its lines, their crossings, and which walls are drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,10 @@ import numpy as np
 from inkprop.model.arrays import Floats, Integers, Mask, Pixels
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.page.lattice import Border
+from inkprop.model.reading.page.tracing import Ruling
+
+_PALE = 0.25
+_WALL = 0.7  # the share of a wall that must be seen
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +50,42 @@ class Grid:
         return heights
 
     @cached_property
-    def walls(self) -> Mask:
-        """(rows + 1, columns): whether a level line is there above each cell."""
+    def shares(self) -> Floats:
+        """(rows + 1, columns): how much of a level line is to be seen above each cell."""
         ends = self.corners[0].astype(np.intp).clip(0, self.ink.shape[1])
-        walls = np.ones((len(self.level), self.shape[1]), bool)
+        shares = np.ones((len(self.level), self.shape[1]))
         for index, border in enumerate(self.level):
             if border.rulings:
-                so_far = np.r_[0, np.cumsum(border.inked(self.ink))]
+                gaps = np.r_[0, np.cumsum(~border.inked(self.ink))]
                 margin = np.diff(ends[index]) // 6  # the crossing lines are no evidence
                 left, right = ends[index, :-1] + margin, ends[index, 1:] - margin
-                walls[index] = so_far[right] - so_far[left] >= 0.6 * (right - left)
-        return walls
+                shares[index] -= (gaps[right] - gaps[left]) / np.maximum(right - left, 1)
+        return shares
+
+    @property
+    def walls(self) -> Mask:
+        return self.shares >= _WALL
+
+    def is_pale(self, border: Border) -> bool:
+        """Whether a line is so much paler than the table's others that it may be no part of it."""
+        darkness = sorted(each.darkness for each in self.level + self.upright)
+        return border.darkness < _PALE * darkness[3 * len(darkness) // 4]
+
+    def level_rulings(self) -> list[Ruling]:
+        """Those that were traced, and the walls that are seen in line with them."""
+        rulings = []
+        ends = self.corners[0].astype(np.intp).clip(0, self.ink.shape[1])
+        for border, walls, corners in zip(self.level, self.walls, ends, strict=True):
+            rulings += border.rulings
+            traced = border.traced()
+            for left, right in zip(corners[:-1][walls], corners[1:][walls], strict=True):
+                if (
+                    border.rulings
+                    and np.count_nonzero(~traced[left:right]) > 0.3 * (right - left) > 0
+                ):
+                    rows = border.rows[left:right]
+                    rulings.append(replace(border.rulings[0], start=int(left), rows=rows))
+        return rulings
 
     def rows_at(self, x: Floats, y: Floats) -> Integers:
         """The row of each point: -1 above the table, and the number of rows below it."""

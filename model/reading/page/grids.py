@@ -1,33 +1,39 @@
 """From a mesh of rulings to the tables that it draws. Squared and lined paper draw none."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from inkprop.model.arrays import Floats
+from inkprop.model.reading.page.gaps import EVEN, with_missed_rulings
 from inkprop.model.reading.page.grid import Grid
-from inkprop.model.reading.page.lattice import Border, borders_of, overshoots, with_open_ends
+from inkprop.model.reading.page.lattice import DOUBLE, borders_of, overshoots, with_open_ends
 from inkprop.model.reading.page.meshes import LONG, Mesh, find_meshes
+from inkprop.model.reading.page.parting import parts_of
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Ruling
 
 _PATTERN = 7  # so many evenly spaced lines may be the paper's own
-_EVEN = 0.15  # neighbouring spaces that differ by less than this share are alike
+_CRAMPED = 1.1  # symbol sizes; smaller squares are not meant to hold a symbol each
 _DRAWN = 1.7  # a line that is drawn on patterned paper is so many times as dark as the pattern
 
 
 def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
     """The tables and frames, and the rulings that are the paper's own pattern."""
     grids, pattern = [], Mesh([], [])
-    meshes = find_meshes(sheet.ink, rulings, sheet.size)
+    meshes = find_meshes(sheet, rulings)
     for mesh in meshes:
-        grid = _grid(sheet, mesh, sheet.size)
-        own = _pattern(sheet, mesh, grid)
+        own = _pattern(sheet, mesh)
         if own.level or own.upright:
             drawn = Mesh(*([r for r in a if r not in b] for a, b in zip(mesh, own, strict=True)))
-            meshes += find_meshes(sheet.ink, drawn, sheet.size)
+            meshes += find_meshes(sheet, drawn)
             pattern = Mesh(pattern.level + own.level, pattern.upright + own.upright)
-        elif min(grid.shape) > 0:
-            grid = _without_strays(_without_strays(grid, sheet.size).transposed, sheet.size)
-            grids += _parts(_opened(grid.transposed, sheet.size), sheet.size)
+        elif mesh.level and mesh.upright:
+            grid = _both_ways(_grid(sheet, mesh, sheet.size), _without_strays, sheet.size)
+            for part in parts_of(_opened(grid, sheet.size)):
+                part = _both_ways(part, _without_doubles, sheet.size)
+                part = _both_ways(part, with_missed_rulings, sheet.size)
+                grids += [part] if min(part.shape) > 0 else []
     return grids, pattern
 
 
@@ -37,6 +43,25 @@ def _grid(sheet: Sheet, mesh: Mesh, size: float) -> Grid:
     return Grid(sheet.ink, level, upright)
 
 
+def _both_ways(grid: Grid, rule: Callable[[Grid, float], Grid], size: float) -> Grid:
+    """Apply a rule for rows to the rows and to the columns."""
+    for _ in range(2):
+        grid = (rule(grid, size) if min(grid.shape) > 0 else grid).transposed
+    return grid
+
+
+def _without_doubles(grid: Grid, size: float) -> Grid:
+    """Lines with no room for writing between them are one."""
+    room = min(DOUBLE * size, 0.45 * np.percentile(grid.heights, 75))
+    level = grid.level[:1]
+    for border, height in zip(grid.level[1:], grid.heights, strict=True):
+        if height < room:
+            level[-1] = level[-1].joined(border)
+        else:
+            level.append(border)
+    return grid.with_level(level)
+
+
 def _opened(grid: Grid, size: float) -> Grid:
     if min(grid.shape) < 1:
         return grid
@@ -44,36 +69,54 @@ def _opened(grid: Grid, size: float) -> Grid:
     return Grid(grid.ink, level, with_open_ends(grid.upright, grid.level, size))
 
 
-def _pattern(sheet: Sheet, mesh: Mesh, grid: Grid) -> Mesh:
+def _pattern(sheet: Sheet, mesh: Mesh) -> Mesh:
     """Those of a mesh's rulings that were on the paper before anyone drew a table."""
     if max(len(mesh.level), len(mesh.upright)) < _PATTERN:
         return Mesh([], [])
-    pale = Mesh(_pale(mesh.level), _pale(mesh.upright))
-    fine = _grid(sheet, mesh, sheet.size / 3)
-    if min(fine.shape) >= _PATTERN - 1 and _is_squared(fine, sheet):
-        return pale
-    # On lined paper, the pale lines run on past a table that has level lines of its own.
-    if len(pale.level) >= _PATTERN and len(mesh.level) - len(pale.level) >= 2:
-        drawn = [ruling for ruling in mesh.level if ruling not in pale.level]
-        if np.median([len(r) for r in pale.level]) > max(map(len, drawn)) + 2 * sheet.size:
-            return Mesh(pale.level, [])
+    pale = _pale(mesh)
+    # The paper's lines run on past a table that was drawn on it.
+    drawn = [[r for r in a if r not in b] for a, b in zip(mesh, pale, strict=True)]
+    is_drawn = min(map(len, drawn)) >= 2
+    if is_drawn and len(pale.level) + len(pale.upright) >= _PATTERN:
+        own = [a if _runs_past(a, b, sheet.size) else [] for a, b in zip(pale, drawn, strict=True)]
+        if any(own):
+            return pale if min(map(len, pale)) >= _PATTERN else Mesh(*own)
+    if min(map(len, pale)) >= _PATTERN:
+        grid = _grid(sheet, pale, sheet.size / 3)
+        pitch = _pitch(grid)
+        if pitch and (pitch < _CRAMPED * sheet.size or (not is_drawn and _is_endless(grid, sheet))):
+            return pale
     return Mesh([], [])
 
 
-def _pale(rulings: list[Ruling]) -> list[Ruling]:
-    darkness, lengths = [each.darkness for each in rulings], [len(each) for each in rulings]
-    usual = np.percentile(darkness, 40, weights=lengths, method="inverted_cdf")
-    return [ruling for ruling in rulings if ruling.darkness < _DRAWN * usual]
+def _runs_past(pale: list[Ruling], drawn: list[Ruling], size: float) -> bool:
+    ends, lengths = [(each.start, -each.stop) for each in drawn], [len(each) for each in drawn]
+    start, stop = np.percentile(ends, 30, 0, weights=lengths, method="inverted_cdf") * (1, -1)
+    before = sum(ruling.start < start - size for ruling in pale)
+    after = sum(ruling.stop > stop + size for ruling in pale)
+    return bool(min(before, after) >= max(3, 0.3 * len(pale)))
 
 
-def _is_squared(grid: Grid, sheet: Sheet) -> bool:
-    """Even squares, which are too small for the writing, or have no border on three sides."""
+def _pale(mesh: Mesh) -> Mesh:
+    every = mesh.level + mesh.upright
+    darkness, lengths = [each.darkness for each in every], [len(each) for each in every]
+    usual = np.percentile(darkness, 25, weights=lengths, method="inverted_cdf")
+    return Mesh(*([r for r in rulings if r.darkness < _DRAWN * usual] for rulings in mesh))
+
+
+def _pitch(grid: Grid) -> float | None:
+    """The side of a grid's squares, if it is made of even squares."""
+    if min(grid.shape) < _PATTERN - 1:
+        return None
     sides = grid.heights, grid.transposed.heights
     pitch = float(np.median(sides[0]))
-    if min(map(_evenness, sides)) < 0.6 or abs(np.median(sides[1]) / pitch - 1) > 2 * _EVEN:
-        return False
-    if pitch < 1.15 * sheet.size:
-        return True
+    is_square = abs(np.median(sides[1]) / pitch - 1) < 2 * EVEN
+    return pitch if is_square and min(map(_evenness, sides)) >= 0.6 else None
+
+
+def _is_endless(grid: Grid, sheet: Sheet) -> bool:
+    """Whether a grid is paler than the writing, and has no border on three sides."""
+    pitch = np.median(grid.heights)
     unbordered = 0
     for view in (grid, grid.transposed):
         usual = np.median([border.darkness for border in view.level])
@@ -86,15 +129,13 @@ def _is_squared(grid: Grid, sheet: Sheet) -> bool:
 
 
 def _evenness(spaces: Floats) -> float:
-    return float(np.mean(np.abs(np.diff(spaces)) < _EVEN * spaces[1:]))
+    return float(np.mean(np.abs(np.diff(spaces)) < EVEN * spaces[1:]))
 
 
 def _without_strays(grid: Grid, size: float) -> Grid:
     """Without level lines that are only strokes of writing, creases or scraps."""
-    if min(grid.shape) < 1:
-        return grid
-    darkest = np.percentile([border.darkness for border in grid.level + grid.upright], 75)
     short = [max(map(len, border.rulings)) < LONG * size for border in grid.level]
+    solid = [_solidity(grid, index) for index in range(len(grid.level))]
     kept = []
     for index, (border, walls) in enumerate(zip(grid.level, grid.walls, strict=True)):
         outer = index in (0, len(grid.level) - 1)
@@ -102,11 +143,26 @@ def _without_strays(grid: Grid, size: float) -> Grid:
             is_stray = True
         elif short[index] and not outer:
             is_stray = _halves_a_box(grid.heights, index)
+        elif grid.is_pale(border):
+            is_stray = walls.mean() < 0.75
+        elif walls.mean() < 0.5:  # it must be solid, and end at crossings
+            loose = border.traced().sum() > grid.transposed.heights[walls].sum() + 1.5 * size
+            is_stray = loose or solid[index] < 0.95 * np.median(solid)
         else:
-            is_stray = border.darkness < 0.2 * darkest and walls.mean() < 0.75
+            is_stray = solid[index] < 0.87 * np.median(solid)
         if walls.any() and not is_stray:
             kept.append(border)
+    # Pale lines that are mostly lost are a poorer guide to the rows than the writing is.
+    pale = [border for border in grid.level if grid.is_pale(border)]
+    if 2 * sum(border in kept for border in pale) < len(pale) and len(pale) >= _PATTERN:
+        kept = [border for border in kept if border not in pale]
     return grid.with_level(kept)
+
+
+def _solidity(grid: Grid, index: int) -> float:
+    """The share of a line's rulings that is inked. Strokes that stand in a row leave breaks."""
+    border = grid.level[index]
+    return float(border.inked(grid.ink)[border.traced()].mean())
 
 
 def _halves_a_box(heights: Floats, index: int) -> bool:
@@ -114,44 +170,9 @@ def _halves_a_box(heights: Floats, index: int) -> bool:
     usual = np.percentile(heights, 70)
     above, below = heights[index - 1 : index + 1]
     return bool(
-        abs((above + below) / usual - 1) < _EVEN
+        abs((above + below) / usual - 1) < EVEN
         and min(above, below) > 0.2 * usual
         and max(above, below) < 0.8 * usual
-        and np.count_nonzero(np.abs(heights / usual - 1) < _EVEN) >= 2
-        and np.count_nonzero(np.abs(heights / usual - 1) >= _EVEN) <= 0.5 * len(heights)
+        and np.count_nonzero(np.abs(heights / usual - 1) < EVEN) >= 2
+        and np.count_nonzero(np.abs(heights / usual - 1) >= EVEN) <= 0.5 * len(heights)
     )
-
-
-def _parts(grid: Grid, size: float) -> list[Grid]:
-    """A grid falls apart where no walls join its rows, or where their columns are different."""
-    if min(grid.shape) < 1:
-        return []
-    for swapped, view in enumerate((grid, grid.transposed)):
-        parts = _cut(view)
-        if parts is not None:
-            grids = [view.with_level(level) for level in parts if len(level) > 1]
-            grids = [each.transposed if swapped else each for each in grids]
-            return [part for each in grids for part in _parts(each, size)]
-    return [grid]
-
-
-def _cut(grid: Grid) -> list[list[Border]] | None:
-    """The level lines of each part, or None if the rows belong together."""
-    level = grid.level
-    if not (drawn := grid.walls.any(axis=1)).all():
-        return [[border for border, seen in zip(level, drawn, strict=True) if seen]]
-    ruled = [bool(border.rulings) for border in grid.upright]
-    sides = grid.transposed.walls[ruled].T  # (rows, upright lines)
-    if not sides.size:
-        return None
-    gaps = np.flatnonzero(sides.sum(axis=1) < min(2, sides.shape[1]))
-    if len(gaps) and np.array_equal(gaps, np.arange(1, len(sides), 2)) and len(sides) % 2:
-        # Boxes that stand apart, in a row: each one takes in the space after it.
-        return [[*level[:-1:2], level[-1]]]
-    if len(gaps):
-        return [level[: gaps[0] + 1], level[gaps[0] + 1 :]]
-    for index in range(1, len(sides)):
-        above, below = sides[:index].mean(axis=0) > 0.3, sides[index:].mean(axis=0) > 0.3
-        if min((above & ~below).sum(), (below & ~above).sum()) >= max(2, (above & below).sum() / 2):
-            return [level[: index + 1], level[index:]]
-    return None

@@ -10,7 +10,9 @@ import numpy as np
 from inkprop.model.arrays import Floats, Mask, Pixels
 from inkprop.model.reading.page.tracing import Ruling, band
 
-_DOUBLE = 0.55  # symbol sizes; rulings that are closer are one line, or a double one
+_IN_LINE = 0.2  # symbol sizes; rulings that are less out of line are parts of one
+_SIDE = 5  # pixels
+DOUBLE = 0.55  # symbol sizes; rulings that are closer are one line, or a double one
 _OPEN = 0.9  # symbol sizes by which rulings run past the last line, where a table has no border
 
 
@@ -25,12 +27,27 @@ class Border:
     def darkness(self) -> float:
         return max(self.rulings, key=len).darkness if self.rulings else 0.0
 
+    def traced(self) -> Mask:
+        """In which columns one of its rulings was found."""
+        traced = np.zeros(len(self.rows), bool)
+        for ruling in self.rulings:
+            traced[ruling.start : ruling.stop] = True
+        return traced
+
+    def joined(self, other: "Border") -> "Border":
+        """One line, which follows the other where only that was traced."""
+        rows = np.where(other.traced() & ~self.traced(), other.rows, self.rows)
+        return Border(rows, self.rulings + other.rulings)
+
     def inked(self, ink: Pixels) -> Mask:
-        """In which columns there is a line to be seen."""
-        along = ink[band(ink, 0, self.rows, 2)].max(axis=0)
-        palest = min((ruling.darkness for ruling in self.rulings), default=0)
-        seen: Mask = along > max(4, 0.3 * min(palest, 100))
-        return seen
+        """In which columns there is a line to be seen, and not just writing in its way."""
+        reach = 4 + round(max(ruling.thickness for ruling in self.rulings))
+        pixels = ink[band(ink, 0, self.rows, reach)]
+        along = pixels[reach - 2 : reach + 3].max(axis=0)
+        palest = min(ruling.darkness for ruling in self.rulings)
+        thin = np.maximum(pixels[0], pixels[-1]) < along // 2
+        seen = (along > max(4, 0.3 * min(palest, 150))) & (thin | self.traced())
+        return seen | (self.rows < 0) | (self.rows >= len(ink))
 
 
 def borders_of(rulings: list[Ruling], width: int, size: float) -> list[Border]:
@@ -40,21 +57,22 @@ def borders_of(rulings: list[Ruling], width: int, size: float) -> list[Border]:
     for ruling in sorted(rulings, key=len, reverse=True):
         span = slice(ruling.start, ruling.stop)
         offsets = np.array([np.mean(ruling.rows - each.rows[span]) for each in borders])
-        if len(borders) and np.abs(offsets).min() < _DOUBLE * size:
-            same = borders[int(np.abs(offsets).argmin())]
-            free = np.ones(len(ruling), bool)
-            for other in same.rulings:
-                free &= (columns[span] < other.start) | (columns[span] >= other.stop)
-            same.rows[span][free] = ruling.rows[free]
-            same.rulings.append(ruling)
-            continue
         rows = ruling.at(columns)
         if borders and len(ruling) < 0.8 * len(borders[0].rulings[0]):
             guide = _guide(borders, offsets)
             rows = guide + (rows - guide)[columns.clip(ruling.start, ruling.stop - 1)]
-        borders.append(Border(rows, [ruling]))
+        nearest = int(np.abs(offsets).argmin()) if borders else None
+        if nearest is not None and _is_same(borders[nearest], ruling, offsets[nearest] / size):
+            borders[nearest] = borders[nearest].joined(Border(rows, [ruling]))
+        else:
+            borders.append(Border(rows, [ruling]))
     middle = (min(each.start for each in rulings) + max(each.stop for each in rulings)) // 2
     return sorted(borders, key=lambda border: border.rows[middle])
+
+
+def _is_same(border: Border, ruling: Ruling, offset: float) -> bool:
+    beside = border.traced()[ruling.start : ruling.stop].mean() > 0.5
+    return abs(offset) < (DOUBLE if beside else _IN_LINE)
 
 
 def _guide(borders: list[Border], offsets: Floats) -> Floats:
@@ -76,6 +94,13 @@ def overshoots(borders: list[Border], crossing: list[Border]) -> tuple[Floats, F
             top = min(ruling.start for ruling in line.rulings)
             bottom = max(ruling.stop for ruling in line.rulings) - 1
             last = len(borders[0].rows) - 1
+            # A line that leaves the picture at its side may go on for ever.
+            top = 0 if min(line.rows[top], last - line.rows[top]) < _SIDE else top
+            bottom = (
+                len(line.rows) - 1
+                if min(line.rows[bottom], last - line.rows[bottom]) < _SIDE
+                else bottom
+            )
             above.append(borders[0].rows[int(np.clip(line.rows[top], 0, last))] - top)
             below.append(bottom - borders[-1].rows[int(np.clip(line.rows[bottom], 0, last))])
     return np.array(above), np.array(below)

@@ -11,12 +11,13 @@ from inkprop.model.reading.page.columns import blocks_of
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.grids import find_grids
 from inkprop.model.reading.page.lines import find_lines
-from inkprop.model.reading.page.meshes import Mesh
+from inkprop.model.reading.page.meshes import LONG, Mesh
 from inkprop.model.reading.page.pieces import Block
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Ruling, trace
 from inkprop.model.reading.page.writing import Writing, find_writing
 
+_PALE = 0.35  # of the writing's darkness; such a line was not drawn with the same pen
 _LONE_RULING = 5  # symbol sizes; a line that is no part of a table is writing if it is shorter
 
 
@@ -35,9 +36,11 @@ def find_layout(sheet: Sheet, pause: Callable[[], None]) -> Layout:
     grids, pattern = find_grids(sheet, rulings)
     grids = [grid for grid in grids if _is_ruled(grid, sheet)]
     pause()
-    level = _to_erase(rulings.level, pattern.level, grids, sheet.size)
-    upright = _to_erase(rulings.upright, pattern.upright, [g.transposed for g in grids], sheet.size)
-    writing = find_writing(sheet, Mesh(level, upright))
+    level = _to_erase(rulings.level, pattern.level, grids, sheet)
+    upright = _to_erase(rulings.upright, pattern.upright, [g.transposed for g in grids], sheet)
+    known = {r for grid in grids for border in grid.upright for r in border.rulings}
+    brackets = [r for r in set(upright) & set(rulings.upright) - known - set(pattern.upright)]
+    writing = find_writing(sheet, Mesh(level, upright), brackets)
     blocks, free = [], writing.candidates()
     # A table that stands inside another takes its marks first.
     for grid in sorted(grids, key=lambda grid: grid.heights.sum() * grid.transposed.heights.sum()):
@@ -64,10 +67,11 @@ def _is_ruled(grid: Grid, sheet: Sheet) -> bool:
 
 
 def _to_erase(
-    level: list[Ruling], pattern: list[Ruling], grids: list[Grid], size: float
+    level: list[Ruling], pattern: list[Ruling], grids: list[Grid], sheet: Sheet
 ) -> list[Ruling]:
-    known = {r for grid in grids for border in grid.level for r in border.rulings} | set(pattern)
-    return [ruling for ruling in level if ruling in known or len(ruling) > _LONE_RULING * size]
+    lone = [r for r in level if r.is_whole and len(r) > _LONE_RULING * sheet.size]
+    lone += [r for r in level if r.darkness < _PALE * sheet.darkness and len(r) > LONG * sheet.size]
+    return list(dict.fromkeys([r for grid in grids for r in grid.level_rulings()] + pattern + lone))
 
 
 def _without_clutter(writing: Writing, members: Integers) -> Integers:
@@ -78,13 +82,10 @@ def _without_clutter(writing: Writing, members: Integers) -> Integers:
     widths, heights = marks.widths[members], marks.heights[members]
     underline = (widths > 2.5 * size) & (heights < 0.4 * size)
     at_edge = writing.at_edge(members)
-    huge = heights > np.where(at_edge, 2.5, 6) * size
-    sliver = (
-        at_edge
-        & (np.minimum(widths, heights) < 0.45 * size)
-        & (marks.darkness[members] < 0.7 * sheet.darkness)
-    )
-    return members[~(underline | huge | sliver)]
+    huge = heights > np.where(at_edge, 2.5 * min(size, 1.5 * sheet.size), 6 * size)
+    is_thin = np.minimum(widths, heights) < 0.45 * size
+    shadow = at_edge & (marks.darkness[members] < np.where(is_thin, 0.7, 0.5) * sheet.darkness)
+    return members[~(underline | huge | shadow)]
 
 
 def _in_reading_order(blocks: list[Block]) -> list[Block]:

@@ -8,9 +8,11 @@ from inkprop.model.arrays import Integers
 from inkprop.model.reading.page.marks import SMALLEST_SYMBOL
 from inkprop.model.reading.page.writing import Writing
 
-_TALL = 0.5  # of the usual height; only marks as tall as this show where a line runs
+_CHAIN = 2  # a small mark may be near another, which is near the writing
+_TALL = 0.45  # of the usual height; only marks as tall as this show where a line runs
 _UNLIKE = 3.0  # heights that differ by this factor belong to different writing
-_NEAR = 1.2  # symbol heights, from a point to the writing that it belongs to
+_PALE = 0.3  # a small mark that is paler than this share of a line is dirt
+_NEAR = 0.85  # symbol heights, from a point to the writing that it belongs to
 _FAR = 3.0  # and from a dash
 
 
@@ -25,27 +27,39 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
     """From top to bottom. Specks that are near no writing are left out."""
     marks = writing.marks
     lines: list[TextLine] = []
-    # What is too small for the usual writing may still be a line of smaller writing.
-    least = max(SMALLEST_SYMBOL, _TALL * writing.height(members))
-    for lowest, fewest in ((least, 1), (max(SMALLEST_SYMBOL, least / 3), 3)):
-        tall = marks.heights[members] >= lowest
+    size = writing.height(members)
+    # What is too small for the usual writing may be smaller writing, or a sign by itself.
+    for lowest, fewest in ((_TALL * size, 1), (_TALL * size / 3, 3)):
+        tall = marks.heights[members] >= max(SMALLEST_SYMBOL, lowest)
         new = [
-            TextLine(each, writing.height(each), float(np.median(marks.y[each])))
+            _line(writing, each)
             for run in _runs(writing, members[tall])
-            for each in ([run] if fewest == 1 else phrases(writing, run, lowest * 3))
+            for each in ([run] if fewest == 1 else phrases(writing, run, 3 * lowest))
             if len(each) >= fewest
         ]
         members = np.setdiff1d(members, np.concatenate([members[:0], *(n.marks for n in new)]))
-        members = _attach(writing, new, members)
+        for _ in range(_CHAIN):
+            members = _attach(writing, new, members)
         lines += new
-    return sorted(_joined(writing, lines), key=lambda line: line.y)
+    clear = (marks.darkness[members] > 0.7 * writing.sheet.darkness) & ~writing.at_edge(members)
+    for mark in members[clear & (marks.sizes[members] > _TALL * size)]:
+        lines.append(TextLine(np.array([mark]), size, float(marks.y[mark])))
+    return _whole_rows(writing, sorted(_joined(writing, lines), key=lambda line: line.y))
+
+
+def _line(writing: Writing, members: Integers) -> TextLine:
+    return TextLine(members, writing.height(members), float(np.median(writing.marks.y[members])))
 
 
 def phrases(writing: Writing, members: Integers, gap: float) -> list[Integers]:
     """Marks from left to right, cut wherever there is a wider gap."""
+    return np.split(members, np.flatnonzero(gaps_in(writing, members) > gap) + 1)
+
+
+def gaps_in(writing: Writing, members: Integers) -> Integers:
     boxes = writing.marks.boxes[members]
-    gaps = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
-    return np.split(members, np.flatnonzero(gaps > gap) + 1)
+    gaps: Integers = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
+    return gaps
 
 
 def _in_order(writing: Writing, members: Integers) -> Integers:
@@ -82,18 +96,22 @@ def _attach(writing: Writing, lines: list[TextLine], small: Integers) -> Integer
     """Give small marks to the lines that they lie in, and return the others."""
     marks = writing.marks
     small = small[np.argsort(marks.y[small])]
-    x, y, widths = marks.x[small], marks.y[small], marks.widths[small]
+    x, y, sizes = marks.x[small], marks.y[small], marks.sizes[small]
     best, owner = np.ones(len(small)), np.full(len(small), -1)
     for index, line in enumerate(lines):
-        boxes = marks.boxes[line.marks]
+        own = marks.sizes[line.marks]
+        boxes = marks.boxes[line.marks[own >= min(0.3 * line.size, own.max())]]
         limits = [boxes[:, 1].min() - line.size, boxes[:, 3].max() + line.size]
         near = slice(*np.searchsorted(y, limits))
         gaps = np.maximum(boxes[:, 0] - x[near, None], x[near, None] - boxes[:, 2])
         beside = boxes[gaps.argmin(axis=1)]
         middle = (beside[:, 1] + beside[:, 3]) / 2
-        offsets = np.abs(y[near] - middle) / (0.4 * line.size + (beside[:, 3] - beside[:, 1]) / 2)
-        reach = np.where(widths[near] > 0.3 * line.size, _FAR, _NEAR) * line.size
+        offsets = np.abs(y[near] - middle) / (
+            0.4 * line.size + (beside[:, 3] - beside[:, 1]).clip(line.size) / 2
+        )
+        reach = np.where(sizes[near] > 0.3 * line.size, _FAR, _NEAR) * line.size
         better = (offsets < best[near]) & (gaps.min(axis=1) < reach)
+        better &= marks.darkness[small[near]] > _PALE * np.median(marks.darkness[line.marks])
         best[near][better], owner[near][better] = offsets[better], index
     for index in np.unique(owner[owner >= 0]):
         lines[index].marks = _in_order(writing, np.r_[lines[index].marks, small[owner == index]])
@@ -116,3 +134,19 @@ def _joined(writing: Writing, lines: list[TextLine]) -> list[TextLine]:
         else:
             kept.append(line)
     return kept
+
+
+def _whole_rows(writing: Writing, lines: list[TextLine]) -> list[TextLine]:
+    """Lines that are nearly level with each other, and nowhere above each other, are one."""
+    rows = lines[:1]
+    for line in lines[1:]:
+        row = rows[-1]
+        smaller, larger = sorted((row.size, line.size))
+        if line.y - row.y < 0.95 * smaller and larger < 2 * smaller:
+            both = _in_order(writing, np.r_[row.marks, line.marks])
+            parts = [len(phrases(writing, each, 0.0)) for each in (both, row.marks, line.marks)]
+            if parts[0] == parts[1] + parts[2]:
+                rows[-1] = _line(writing, both)
+                continue
+        rows.append(line)
+    return rows

@@ -10,8 +10,11 @@ from inkprop.model.ink.filters import dilated, eroded
 from inkprop.model.ink.paper import NEIGHBOURS
 
 SMALLEST_SYMBOL = 6  # pixels; nothing lower can be read
-_SLENDER = 35  # a symbol is seldom more than so many stroke widths long; rulings are
-_SOLID = 3  # and seldom fewer; blots and shaded areas are
+CLEAR_INK = 120  # of 255; ink that is darker is no more likely to be writing
+_SLENDER = 45  # a symbol is seldom more than so many stroke widths long; rulings are
+_WINDING = 4.5  # nor are its strokes more than so many times its size
+_COMPARED = 200  # of the largest marks
+_SOLID = 3  # what is fewer stroke widths long is a blot or a shaded area
 
 
 @dataclass(eq=False)
@@ -87,14 +90,18 @@ def find_marks(ink: Pixels, faintest: Pixels, reach: int = 5) -> Marks:
 def usual_writing(marks: Marks) -> tuple[float, float] | None:
     """The size of a usual symbol and its darkness, whichever way up it is; None without any."""
     inked = marks.labels > 0
-    outline = marks.count(inked & ~eroded(inked, 3, 3))
+    outline = marks.count(inked & ~eroded(dilated(inked, 3, 3), 5, 5)).clip(1)
     slenderness = marks.sizes * outline / (2 * marks.areas)
-    # A word in joined letters is long, and as high as its shorter side.
-    sizes = np.minimum(marks.sizes, 2.0 * np.minimum(marks.widths, marks.heights))
-    sizes = np.where(marks.sizes * outline < 2.6 * marks.sizes**2, marks.sizes, sizes)
-    weights = np.sqrt(marks.areas) * marks.darkness**2
+    # A word in joined letters is long, and no larger for that.
+    sizes = np.maximum(marks.heights, np.minimum(marks.widths, 1.4 * marks.heights))
+    weights = np.sqrt(marks.areas) * marks.darkness.clip(max=CLEAR_INK) ** 2
     weights /= 1 + (slenderness / _SLENDER) ** 4 + (_SOLID / slenderness) ** 4
+    # A network of rulings is much longer than it is wide, and scenery runs out of the picture.
+    weights /= 1 + (outline / 2 / marks.sizes / _WINDING) ** 6
+    at_edge = (marks.boxes[:, :2] == 0) | (marks.boxes[:, 2:] == inked.shape[::-1])
+    weights[at_edge.any(axis=1)] /= 20
     weights[(slenderness > 4 * _SLENDER) | (marks.sizes < SMALLEST_SYMBOL / 2)] = 0
+    weights[_boxes(marks, weights)] /= 50
     if not weights.any():
         return None
     size, darkness = (
@@ -102,3 +109,19 @@ def usual_writing(marks: Marks) -> tuple[float, float] | None:
         for values, share in ((sizes, 55), (marks.darkness, 50))
     )
     return size, darkness
+
+
+def _boxes(marks: Marks, weights: Floats) -> Mask:
+    """The marks that enclose a symbol, and the empty ones of just the same shape."""
+    weighty = np.argsort(-weights)[:_COMPARED]
+    boxes, sizes = marks.boxes[weighty], marks.sizes[weighty]
+    encloses = (boxes[:, None, :2] < boxes[:, :2]) & (boxes[:, None, 2:] > boxes[:, 2:])
+    full = (
+        encloses.all(axis=2)
+        & (sizes > 0.35 * sizes[:, None])
+        & (weights[weighty] > weights[weighty, None] / 8)
+    ).any(axis=1)
+    shapes = np.c_[marks.widths, marks.heights]
+    alike = np.abs(shapes[:, None] / shapes[weighty[full]] - 1).max(axis=2) < 0.12
+    boxed: Mask = alike.any(axis=1)
+    return boxed

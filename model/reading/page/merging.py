@@ -9,6 +9,7 @@ from inkprop.model.reading.page.lines import phrases
 from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
 
+_ABSENT = 0.3  # a wall of which less is seen was never there
 _TOGETHER = 1.2  # symbol heights; parts of one text have narrower gaps
 
 
@@ -28,7 +29,14 @@ def merge_cells(grid: Grid, writing: Writing, cells: list[list[Piece]]) -> set[P
         places = [cell for row in cells[down] for cell in row[across]]
         members = np.concatenate([cell.marks for cell in places])
         # A wall may only be too pale to see. Then each side has writing of its own.
-        if _is_one_text(writing, members, places[0].size):
+        inside = np.r_[
+            grid.shares[down.start + 1 : down.stop, across].ravel(),
+            grid.transposed.shares[across.start + 1 : across.stop, down].ravel(),
+        ]
+        spans = sum(writing.are_large(cell.marks, cell.size).any() for cell in places) > 1
+        if (spans or np.median(inside) < _ABSENT) and _is_one_text(
+            writing, members, places[0].size
+        ):
             for cell in places:
                 cell.marks = members[:0]
             first, shape = places[0], labels[down, across].shape

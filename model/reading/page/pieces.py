@@ -16,6 +16,7 @@ class Piece:
     marks: Integers = field(default_factory=lambda: np.zeros(0, np.intp))  # none if it is empty
     size: float = 0.0  # the height of a usual symbol there
     doubtful: bool = False  # whether it may have the wrong marks, or be in the wrong place
+    pale: bool = False  # whether it may be no writing at all
 
 
 @dataclass(eq=False)

@@ -19,7 +19,6 @@ from inkprop.model.reading.page.slope import find_slope
 
 _BATCH = 200  # pieces, between two reports
 _DOUBTFUL = 0.5  # the most confidence that a piece has where the structure is in doubt
-_LEVEL = 0.06  # radians; a smaller slope is followed, without rotating the picture
 _CLEAR = 0.4  # `lines_run_level` beyond this settles whether a page is sideways
 
 
@@ -36,11 +35,11 @@ def read_page(
     if sheet is None:
         return Answer(turns=(turns or 0) % 4)
     report(0.1)
-    if abs(slope := find_slope(sheet)) > _LEVEL:
-        sheet = sheet.levelled(slope)
 
     def layout_of(turns: int) -> Layout:
-        return find_layout(sheet.turned(turns), lambda: report(0.2))
+        turned = sheet.turned(turns)
+        slope = find_slope(turned)
+        return find_layout(turned.levelled(slope) if slope else turned, lambda: report(0.2))
 
     if turns is None:
         turns, layout = _upright(layout_of, read_crops)
@@ -79,7 +78,7 @@ def _upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple
 
 def _placed(line: Line, piece: Piece, crop: Crop, sheet: Sheet) -> Line:
     """With its boxes in the picture's pixels, and no more confidence than its place has."""
-    most = _DOUBTFUL if piece.doubtful else 1.0
+    most = _DOUBTFUL if piece.doubtful or (piece.pale and line.numbers) else 1.0
 
     def moved(box: Box) -> Box:
         return sheet.in_picture(crop.in_sheet(box))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from inkprop.model.arrays import Floats, Mask, Pixels
 from inkprop.model.ink import paper
@@ -121,7 +121,16 @@ def find_sheet(grey: Pixels) -> Sheet | None:
 
 
 def _is_light_on_dark(picture: Image.Image) -> bool:
-    return paper.is_light_on_dark(np.asarray(picture.reduce(max(1, min(picture.size) // 200))))
+    """Ink covers less than paper does, so near it the mean shade is closer to the paper's."""
+    small = picture.reduce(max(1, min(picture.size) // 240))
+    shade, darker = np.asarray(small), 0.0
+    for window in (max(5, min(small.size) // 24), max(15, min(small.size) // 7)):
+        # The two differ only at narrow things, and not at the edge of a desk or a shadow.
+        light, dark = closed(shade, window)[::2, ::2], 255 - closed(255 - shade, window)[::2, ::2]
+        mean = np.asarray(small.filter(ImageFilter.BoxBlur(window)), np.float32)[::2, ::2]
+        contrast = (light - dark).astype(np.float32)
+        darker += float(np.sum(contrast**2 * (2 * mean - light - dark)))
+    return darker < 0
 
 
 def _ink(picture: Image.Image, inverted: bool, window: int) -> tuple[Pixels, Floats]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from inkprop.model.arrays import Floats, Integers, Pixels
+from inkprop.model.arrays import Floats, Integers, Mask, Pixels
 from inkprop.model.ink.filters import dilated, eroded
 from inkprop.model.reading.page.grain import local_level
 
@@ -20,9 +20,10 @@ _FAINTEST = 2.0  # of 255: the least that a ridge rises on clean paper
 _GRAIN = 3.5  # and on rough paper, in multiples of the usual rise
 _FADING = 0.25  # a ridge that is paler than this share of a ruling doesn't continue it
 _PALEST = 0.55  # of the darkness that writing must have
-_WHOLE = 0.95  # a line that is inked for this share of its length has no breaks
+_WHOLE = 0.93  # a line that is inked for this share of its length has no breaks
 _UNBROKEN = 0.8  # the share of a ruling's length that must be inked
-_CLEAR = 0.5  # and the share that must have paper on each side
+_DASHED = 0.55  # or that, if its dashes are longer than a symbol
+_CLEAR = 0.55  # and the share that must have paper on each side
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Ruling:
     rows: Floats  # its middle in each column from there
     darkness: float
     thickness: float
+    is_whole: bool = True  # whether it is inked all along
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -164,6 +166,15 @@ class _Ridges:
         return points[:firm]
 
 
+def _is_unbroken(inked: Mask, size: float) -> bool:
+    """Nearly all inked, or in long dashes, as along the tops of boxes that stand apart."""
+    share = np.count_nonzero(inked) / len(inked)
+    if not _DASHED < share < _UNBROKEN:
+        return share >= _UNBROKEN
+    dashes = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False)))[::2]
+    return bool(dashes[dashes > 1.1 * size].sum() > _DASHED * len(inked))
+
+
 def _measured(
     ink: Pixels, faintest: Pixels, strips: Integers, rows: Floats, step: int, size: float
 ) -> Ruling | None:
@@ -186,14 +197,21 @@ def _measured(
         or darkness < _PALEST * faintest[int(rows[len(rows) // 2]), columns[len(columns) // 2]]
     ):
         return None
+    # The strips at its ends reach further than it does.
+    dark = np.flatnonzero(along > 0.35 * darkness)
+    span = slice(dark[0], dark[-1] + 1)
+    pixels, along, middle, columns = pixels[:, span], along[span], middle[span], columns[span]
     inked = along > 0.35 * darkness
-    sides = np.maximum(pixels[:reach].min(axis=0), pixels[reach + 1 :].min(axis=0))
-    if inked.mean() < _UNBROKEN or np.mean(inked & (sides < 0.3 * darkness)) < _CLEAR:
+    above, below = pixels[:reach].min(axis=0), pixels[reach + 1 :].min(axis=0)
+    sides = np.maximum(above, below)
+    if inked.mean() >= _WHOLE and len(along) > 4 * size:  # it may border on a shaded row
+        sides = np.maximum(np.minimum(above, below), sides // 3)
+    if not _is_unbroken(inked, size) or np.mean(sides[inked] < 0.3 * darkness) < _CLEAR:
         return None
-    thickness = max(1, np.count_nonzero(across > 0.5 * across.max()))
+    thickness = max(1, int(np.count_nonzero(across > 0.5 * across.max())))
     # Along the top or the foot of a line of print, other ink is close by nearly everywhere.
     near = min(reach, thickness // 2 + 3)
     beside = np.maximum(pixels[reach - near], pixels[reach + near])
-    if inked.mean() < _WHOLE and np.mean(inked & (beside < 0.35 * darkness)) < _CLEAR:
+    if inked.mean() < _WHOLE and np.mean(beside[inked] < 0.35 * darkness) < _CLEAR:
         return None
-    return Ruling(int(columns[0]), middle, darkness, thickness)
+    return Ruling(int(columns[0]), middle, darkness, thickness, bool(inked.mean() >= _WHOLE))

@@ -7,9 +7,10 @@ import numpy as np
 from inkprop.model.arrays import Integers, Mask, Pixels
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.page.erasing import without_rulings
-from inkprop.model.reading.page.marks import SMALLEST_SYMBOL, Marks, find_marks
+from inkprop.model.reading.page.marks import CLEAR_INK, SMALLEST_SYMBOL, Marks, find_marks
 from inkprop.model.reading.page.meshes import Mesh
 from inkprop.model.reading.page.sheet import Sheet
+from inkprop.model.reading.page.tracing import Ruling
 
 _PALEST = 0.2  # of the usual darkness; a paler mark is dirt, or shows through from the back
 _SMALL = 0.35  # of a symbol's height; a smaller mark is a point at most
@@ -24,7 +25,11 @@ class Writing:
 
     def candidates(self) -> Integers:
         """The marks that may be writing."""
-        kept = self.marks.darkness > _PALEST * self.sheet.darkness
+        marks, sheet = self.marks, self.sheet
+        # Pencil beside dark print is as pale as dirt, but has the height of a symbol.
+        grain = sheet.faintest[marks.y.astype(np.intp), marks.x.astype(np.intp)]
+        pencil = (np.abs(marks.heights / sheet.size - 1.2) < 0.5) & (marks.darkness > 2.2 * grain)
+        kept = (marks.darkness > _PALEST * sheet.darkness) | pencil
         kept[self.remains] = False
         return np.flatnonzero(kept)
 
@@ -32,7 +37,7 @@ class Writing:
         """The height of a usual symbol among some marks. Small ones have little say."""
         marks = self.marks
         heights = marks.heights[members]
-        weights = np.sqrt(marks.areas[members]) * marks.darkness[members] ** 2
+        weights = np.sqrt(marks.areas[members]) * marks.darkness[members].clip(max=CLEAR_INK) ** 2
         weights *= heights.clip(max=self.sheet.size)
         if not len(members):
             return self.sheet.size
@@ -57,7 +62,8 @@ class Writing:
         return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
 
-def find_writing(sheet: Sheet, rulings: Mesh) -> Writing:
+def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling]) -> Writing:
+    """`brackets` are those of the upright rulings that belong to no table."""
     ink, erased = without_rulings(sheet.ink, rulings, sheet.size)
     marks = find_marks(ink, sheet.faintest, max(5, round(sheet.size / 5)))
     on_ruling = erased > 0
@@ -65,4 +71,11 @@ def find_writing(sheet: Sheet, rulings: Mesh) -> Writing:
     darker = marks.count(on_ruling & (ink // 3 > erased // 2) & (ink > 0.6 * sheet.darkness))
     share = marks.count(on_ruling) / marks.areas
     remains = (share > np.where(marks.sizes < _SMALL * sheet.size, 0.5, 0.75)) & (darker < 3)
+    for bracket in brackets:  # what turns sideways at either end is its hook
+        for y in (bracket.start, bracket.stop):
+            end = np.array([bracket.at(np.array(y)), y])
+            gaps = np.maximum(marks.boxes[:, :2] - end, end - marks.boxes[:, 2:]).max(axis=1)
+            remains |= (
+                (gaps < 0.2 * sheet.size) & (marks.widths > 0.9 * marks.heights) & (share > 0)
+            )
     return Writing(sheet, ink, marks, np.flatnonzero(remains))
