@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-CHARACTERS = string.digits + ".,+-=/()×÷:$%" + string.ascii_letters + "#&@?"
+CHARACTERS = (
+    string.digits + ".,+-=/()×÷:$%" + string.ascii_letters + "#&@?€£題号分合計点名年月日得数★→✓"
+)
 SIDE, BASELINE, DIGIT_HEIGHT = 56, 40, 28  # in pixels
 _FINE = 3  # glyphs are drawn this many times as large, and then reduced
 

@@ -15,7 +15,7 @@ from inkprop.model.ink.line_frame import STRETCH, View, frame_strokes
 from inkprop.model.ink.line_picture import LinePicture, dark_on_light
 
 _EPOCH = 100_000  # lines
-_ROUND = 512  # lines that are made at a time, and sorted into batches by their width
+_ROUND = 1024  # lines that are made at a time, and sorted into batches by their width
 _OWN_SHARE = 0.5  # of a batch, if the user has lines
 _LEAST_OWN = 30  # with fewer lines, each would be repeated too often to fill that share
 _VALIDATION_BATCHES = 20

@@ -10,7 +10,7 @@ from inkprop.model.arrays import LINE_HEIGHT, Floats, Pixels, Strokes
 from inkprop.model.ink import line_pen, pen
 from inkprop.model.ink.box import Box
 
-STRETCH = 1.2  # lines are widened, so that narrow neighbours fall into different frames
+STRETCH = 1.07  # lines are widened, so that narrow neighbours fall into different frames
 WIDTH_STEP = 8  # an input's width is a multiple of this
 
 _LEAST_ZOOM = 0.42  # the share of a picture's height that is always kept

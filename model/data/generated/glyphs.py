@@ -13,6 +13,7 @@ from inkprop.model.data.generated.forms import DIGIT_FORMS, OTHER_FORMS
 from inkprop.model.data.generated.line_forms import QUICK_DIGIT_FORMS, SIGNS
 from inkprop.model.data.generated.splines import Forms
 from inkprop.model.data.mnist import mnist
+from inkprop.model.ink.framing import BOX, CENTRE
 from inkprop.model.ink.thinning import thinned
 
 STROKE_POINTS, FILLED_POINTS = 128, 400
@@ -44,10 +45,11 @@ class Fonts(NamedTuple):
     count: int
 
     def find(self, fonts: Integers, characters: Sequence[str]) -> Integers:
-        """Where those glyphs are. The first font stands in for one that lacks a character."""
+        """Where those glyphs are. Another font stands in for one that lacks a character."""
         places = np.array([self.characters.index(character) for character in characters], np.intp)
-        wanted = fonts * len(self.characters) + places
-        return np.where(self.strokes.ink[wanted, 0] > 0, wanted, places)
+        has = self.strokes.ink[:, 0].reshape(self.count, -1) > 0
+        chosen = np.where(has[fonts, places], fonts, has.argmax(axis=0)[places])
+        return chosen * len(self.characters) + places
 
 
 @cache
@@ -83,6 +85,15 @@ def mnist_strokes() -> tuple[Glyphs, Integers]:
         *(np.concatenate(arrays, dtype=np.float16) for arrays in zip(*parts, strict=True))
     )
     return glyphs, np.searchsorted(train.labels[chosen], np.arange(11))
+
+
+def mnist_filled(digits: Integers, rng: np.random.Generator) -> Glyphs:
+    """For each of the digits, one of MNIST's training samples just as it is."""
+    images, labels = mnist().train.images, mnist().train.labels
+    offered = rng.integers(len(labels), size=(len(digits), 200))
+    picks = offered[np.arange(len(digits)), (labels[offered] == digits[:, None]).argmax(axis=1)]
+    x, y, ink = _clouds(images[picks], FILLED_POINTS)
+    return Glyphs(x / BOX, (y - CENTRE) / BOX + 0.5, ink / (255 * BOX**2))
 
 
 @cache

@@ -60,16 +60,32 @@ class _Characters:
         return np.where(self.chance(0.3), self.rng.random(len(usual)), usual)
 
 
-def printed(texts: Sequence[str], rng: np.random.Generator) -> Writing:
-    """Filled glyphs, in one font for each line."""
+def printed(texts: Sequence[str], rng: np.random.Generator, mnist: bool = False) -> Writing:
+    """Filled glyphs, in one font for each line. With `mnist`, the digits are MNIST's own."""
     text, fonts = _Characters(texts, rng), glyphs.fonts()
-    among = np.where(rng.random(len(texts)) < 0.7, fonts.printed, fonts.count)
+    among = np.where((rng.random(len(texts)) < 0.75) & (not mnist), fonts.printed, fonts.count)
     x, y, ink = fonts.filled.take(fonts.find(rng.integers(among)[text.line], text.text.tolist()))
-    width = np.exp(0.12 * text.habit())[:, None]
-    gap = text.uniform(0.02, 0.2) + 0.02 * text.each() + text.spaced * text.uniform(0.3, 0.7)
-    x = _side_by_side(x * width, gap + 0.1 * (text.kind == 1), text)
+    gap = text.uniform(0.02, 0.2) + 0.02 * text.each()
+    if mnist:
+        is_digit = text.kind < 10
+        x[is_digit], y[is_digit], ink[is_digit] = glyphs.mnist_filled(text.kind[is_digit], rng)
+        gap = text.uniform(-0.16, 0.5) + 0.04 * text.each()
+    width = np.exp(0.04 + 0.13 * text.habit())[:, None]
+    gap += text.spaced * text.uniform(0.3, 0.7) + 0.1 * (text.kind == 1)
+    x = _side_by_side(x * width, gap, text)
     slant = (0.04 * text.habit() + 0.2 * (text.uniform(0, 1) < 0.08))[:, None]
     return Writing(Glyphs(x - slant * y, y, ink * width), text.line)
+
+
+def struck_out(writing: Writing, rng: np.random.Generator) -> Writing:
+    """With a straight line or a zigzag through it."""
+    (x, y, ink), line = writing
+    slope, zigzag, pace = rng.random((3, line[-1] + 1, 1), np.float32)[:, line]
+    left, right = x.min(axis=1, keepdims=True) - 0.2, x.max(axis=1, keepdims=True) + 0.2
+    across = left + (right - left) * np.linspace(0, 1, 100, dtype=np.float32)
+    down = 0.55 - 0.15 * slope * across + 0.45 * (zigzag > 0.4) * np.sin(across * (8 + 20 * pace))
+    lengths = np.hypot(np.gradient(across, axis=1), np.gradient(down, axis=1))
+    return Writing(Glyphs(*map(np.hstack, ([x, across], [y, down], [ink, lengths]))), line)
 
 
 def handwritten(texts: Sequence[str], joining: Floats, rng: np.random.Generator) -> Writing:
@@ -87,8 +103,8 @@ def handwritten(texts: Sequence[str], joining: Floats, rng: np.random.Generator)
     narrow = np.minimum(widths, np.roll(widths, 1))
     gap = np.maximum(gap + 0.35 * (0.35 - narrow).clip(0), 0.07 - 0.45 * narrow)
     is_point = np.isin(text.text, (".", ","))
-    squeezed = (is_point | np.roll(is_point, 1)) & (text.uniform(0, 1) < 0.35)
-    gap = np.where(squeezed, 0.04 + 0.06 * text.each(), gap)
+    squeezed = (is_point | np.roll(is_point, 1)) & (text.uniform(0, 1) < 0.3)
+    gap = np.where(squeezed, 0.08 + 0.035 * text.each(), gap)
     gap = np.where(text.spaced, gap.clip(0.1) + text.uniform(0.3, 0.7), gap)
     x = _side_by_side(x, gap, text)
     zeros = (text.kind == 0) & (np.roll(text.kind, 1) % 5 == 0)
@@ -184,10 +200,11 @@ def _distorted(shapes: Glyphs, text: _Characters) -> Glyphs:
     place = np.arange(len(x)) - text.first
     size = np.exp(0.085 * mess * text.each() + (0.02 * text.habit() - 0.01) * place.clip(0, 6))
     size *= np.where(text.kind == 0, 1 - 0.5 * text.uniform(0, 1) ** 2.5, 1)
+    size *= np.where((text.kind == 1) & (place > 0), 1 - 0.4 * text.uniform(0, 1) ** 5, 1)
     hangs = np.isin(text.kind, (4, 7, 9)) * text.uniform(0, 1) ** 4 * 0.3
     height = (size * (1 + hangs)).astype(np.float32)[:, None]
     round_zero = (text.kind == 0) * (0.08 + 0.15 * text.habit())
-    width = (size * np.exp(0.22 * text.habit() + 0.1 * text.each() + round_zero)).astype(
+    width = (size * np.exp(0.1 + 0.26 * text.habit() + 0.1 * text.each() + round_zero)).astype(
         np.float32
     )[:, None]
     drop = hangs[:, None] / 2 + (1 - size[:, None]) * text.uniform(-0.2, 0.5)[:, None]

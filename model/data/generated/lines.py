@@ -11,13 +11,14 @@ from inkprop.model.arrays import LINE_HEIGHT, Floats, Integers, Mask
 from inkprop.model.data.dataset import NO_CLASS, Samples
 from inkprop.model.data.generated import handwriting, paper
 from inkprop.model.data.generated.glyphs import Glyphs
-from inkprop.model.data.generated.texts import labelled, random_text, turned_text
+from inkprop.model.data.generated.texts import labelled, number_text, random_text, turned_text
 from inkprop.model.formats import SYMBOLS, UNKNOWN
 from inkprop.model.ink import line_pen
 from inkprop.model.ink.line_frame import STRETCH, WIDTH_STEP
 
-# Shares of the lines. The rest are pictures of handwriting.
-_DRAWN, _PRINTED, _TURNED, _EMPTY = 0.33, 0.12, 0.015, 0.02
+# Of the lines: drawings; pictures of handwriting, of print and of MNIST's digits; then pictures of
+# turned digits, of digits that are struck out, and of nothing.
+_SHARES = (0.32, 0.49, 0.11, 0.045, 0.012, 0.003, 0.02)
 _NEAR = 4  # a symbol is to be named within so many pixels of its middle
 
 
@@ -39,16 +40,22 @@ def generate_lines(batches: int, size: int, rng: np.random.Generator) -> list[Sa
     """The lines of a batch are about equally wide, so that little of it is padding."""
     count = batches * size
     random = Random(int(rng.integers(2**62)))
-    shares = [_DRAWN, _PRINTED, _TURNED, _EMPTY]
-    drawn, printed, turned, empty, pictured = rng.multinomial(count, [*shares, 1 - sum(shares)])
-    texts = [random_text(random, words=0.08) for _ in range(drawn + pictured)]
+    drawn, pictured, printed, mnist, turned, struck, empty = (
+        1 + round(share * count) for share in _SHARES
+    )
+    texts = [random_text(random) for _ in range(drawn + pictured)]
     is_drawn = np.arange(len(texts)) < drawn
-    joining = rng.random(len(texts)) ** np.where(is_drawn, 16, 7) * 0.8
+    joining = rng.random(len(texts)) ** np.where(is_drawn, 18, 7) * 0.8
     lines = _fitted(handwriting.handwritten(texts, joining, rng), texts, is_drawn, False, rng)
-    texts = [random_text(random, words=0.3, single=0.25) for _ in range(printed + 1)]
+    texts = [random_text(random, is_printed=True) for _ in range(printed)]
     lines += _fitted(handwriting.printed(texts, rng), texts, False, True, rng)
+    texts = [number_text(random)[:8].strip() for _ in range(mnist)]
+    lines += _fitted(handwriting.printed(texts, rng, mnist=True), texts, False, True, rng)
     for is_printed in (False, True):
         lines += _turned([turned_text(random) for _ in range(turned // 2 + 1)], is_printed, rng)
+    texts = [str(random.randint(10, 999)) for _ in range(struck)]
+    writing = handwriting.struck_out(handwriting.handwritten(texts, np.zeros(struck), rng), rng)
+    lines += _fitted(writing, [UNKNOWN * len(text) for text in texts], False, False, rng)
     nothing = np.zeros(0, np.float32)
     for width in rng.uniform(30, 110, empty):
         bounds = np.array([width / 2, 12, width / 2, 22])
@@ -103,7 +110,8 @@ def _fitted(
     before, after = np.where(
         is_drawn, rng.uniform(3, 9, (2, count)), rng.exponential(7, (2, count))
     )
-    before, after = before.clip(0, 30), after.clip(0, 30)
+    loose = (rng.random(count) < 0.08) & ~is_drawn  # a short number in a wide cell
+    before, after = before.clip(0, 30), (after * (1 + 3 * loose)).clip(0, 50)
     across = np.minimum(STRETCH * scale, (paper.WIDEST - before - after) / (length + 0.01))
     above = (LINE_HEIGHT - tall * scale) * np.where(
         is_drawn, rng.uniform(0.4, 0.6, count), rng.beta(2, 2, count)
@@ -121,7 +129,7 @@ def _fitted(
         heavy = (rng.random(len(line)) < 0.03) & ~is_drawn[line]
         ink[heavy] *= 2.5
         is_dot = np.ptp(x, axis=1) + np.ptp(y, axis=1) < 0.25 * scale[line]
-        ink[is_dot & ~is_drawn[line]] *= each(rng.uniform(0.55, 1.2, count))[
+        ink[is_dot & ~is_drawn[line]] *= each(rng.uniform(0.42, 1.25, count))[
             is_dot & ~is_drawn[line]
         ]
     own = slice(None) if is_printed else slice(handwriting.STROKE_POINTS)  # without the join
@@ -165,7 +173,7 @@ def _rendered(lines: list[_Line], rng: np.random.Generator) -> Samples:
     )
     edge = np.where(is_drawn, 0.7, rng.uniform(0.45, 1.0, count) - 0.2 * weight)
     ink = line_pen.stroked(amounts, pen.astype(np.float32), edge.astype(np.float32))
-    focus = 0.4 + 0.085 * sizes.clip(0, 26) * weight
+    focus = 0.15 + sizes.clip(0, 26) * (0.02 + 0.07 * weight)
     boldness = rng.uniform(0.9, 1.8, (is_printed.sum(), 1, 1))
     ink[is_printed] = (line_pen.blurred(amounts[is_printed], focus[is_printed]) * boldness).clip(
         0, 1

@@ -39,17 +39,18 @@ def photographed(
     cloud = cut_from(clouds)
     image = ink * (1 - some(0.7, 0, 0.3) * (cloud + 0.8)).clip(0.25, 1.1)
     image *= 1 + some(0.3, 0, 0.25) * cut_from(grain)
-    from_behind = np.roll(ink, 1, axis=0)[:, :, ::-1] * some(0.15, 0.05, 0.28)
     clutter = _borders(bounds, widths, width, rng) + _neighbours(ink, bounds, rng)
-    image = np.maximum(image, clutter + _specks(count, width, rng))
-    image += (1 - image) * (from_behind + cut_from(patterns) * some(0.3, 0.03, 0.2) * faint)
+    image = np.maximum(image, clutter * image.max(axis=(1, 2), keepdims=True).clip(0.5))
+    image += _specks(count, width, rng)
     sharp = blurred(image, 0.3 + 0.06 * sizes.clip(0, 24) * rng.random(count) ** 1.4)
+    soft = blurred(sharp, np.full(count, 1.4))
     # Cameras sharpen, which leaves a pale rim around the ink.
-    image = sharp + (sharp - blurred(sharp, np.full(count, 1.6))) * some(0.3, 0, 1.2)
-    image /= image.max(axis=(1, 2), keepdims=True).clip(0.45)
-    image += (
-        cut_from(grain) * some(0.85, 0.05, 0.28) ** 2 + cloud[:, ::-1] * some(0.6, 0, 0.06)
-    ) * faint
+    image = sharp + (sharp - soft) * some(0.3, 0, 1.2)
+    image /= image.max(axis=(1, 2), keepdims=True).clip(0.3)
+    from_behind = np.roll(soft, 1, axis=0)[:, :, ::-1] * some(0.15, 0.1, 0.45)
+    paper = cut_from(patterns) * some(0.3, 0.03, 0.17) + cloud[:, ::-1] * some(0.6, 0, 0.06)
+    image += (1 - image) * (from_behind + paper * faint)
+    image += cut_from(grain) * some(0.85, 0.05, 0.26) ** 2 * faint
     image *= some(1, 0.8, 1.3) * (np.arange(width) < widths[:, None, None])
     return image.clip(0, 1, out=image)
 
@@ -60,32 +61,40 @@ def _borders(bounds: Floats, widths: Floats, width: int, rng: np.random.Generato
     count = len(left)
     columns = np.arange(width, dtype=np.float32) + 0.5
     borders = np.zeros((count, LINE_HEIGHT, width), np.float32)
-    boxed = rng.random(count) < 0.45
-    darkness = rng.uniform(0.1, 1, count) ** 1.5
-    tilt = rng.normal(0, 0.015, count)
-
-    def rule(chance: Floats | float, place: Floats, upright: bool, strength: float = 1) -> None:
-        which = np.flatnonzero(rng.random(count) < chance)
-        at, slope, dark = (v[which, None, None].astype(np.float32) for v in (place, tilt, darkness))
-        thickness, dashes, start, fade = rng.random((4, len(which), 1, 1), np.float32)
-        across, along = (columns, _ROWS) if upright else (_ROWS, columns)
-        away = np.abs(across - at - (1 + 2 * upright) * slope * (along - along.mean()))
-        line = (0.9 + thickness**3 * 1.3 - away).clip(0, 1)
-        dotted = np.where(dashes < 0.08, np.sin(along * (0.7 + 12 * dashes)) > 0, 1)
-        partly = (1 + (fade < 0.4) * 1.2 * np.sin(7 * start + 3 * along / along.max())).clip(0, 1)
-        borders[which] = np.maximum(borders[which], line * (strength * dark * dotted * partly))
 
     def between(a: Floats | float, b: Floats | float) -> Floats:
         return np.asarray(a + (b - a) * rng.random(count))
 
-    rule(0.55 * boxed + 0.03, between(0, top + 1), upright=False)
-    rule(0.6 * boxed + 0.12, between(bottom - 4, LINE_HEIGHT), upright=False)
+    boxed, cornered = rng.random(count) < 0.45, rng.random(count) < 0.5
+    darkness, tilt = between(0.1, 1.1) ** 1.3, rng.normal(0, 0.015, count)
+    ceiling, floor = between(-2, top + 1), between(bottom - 4, LINE_HEIGHT + 1)
+    start = between(0, np.minimum(left + 1, 9))
+    end = between(np.maximum(right - 2, widths - 9), widths)
+
+    def rule(chance: Floats | float, place: Floats, upright: bool, strength: float = 1) -> None:
+        which = np.flatnonzero(rng.random(count) < chance)
+        ends = (ceiling - 1, np.maximum(floor, bottom + 2)) if upright else (start, end)
+        at, slope, dark, stops, first, last = (
+            values[which, None, None].astype(np.float32)
+            for values in (place, tilt, darkness, cornered, *ends)
+        )
+        thickness, dashes, phase, fade = rng.random((4, len(which), 1, 1), np.float32)
+        across, along = (columns, _ROWS) if upright else (_ROWS, columns)
+        away = np.abs(across - at - (1 + 2 * upright) * slope * (along - along.mean()))
+        line = (0.9 + thickness**3 * (1.3 + upright) - away).clip(0, 1)
+        shown = np.where(dashes < 0.08, np.sin(along * (0.7 + 12 * dashes)) > 0, strength * dark)
+        shown = shown * (1 - stops * ((along < first) | (along > last)))
+        shown *= (1 + (fade < 0.4) * 1.2 * np.sin(7 * phase + 3 * along / along.max())).clip(0, 1)
+        borders[which] = np.maximum(borders[which], line * np.minimum(shown, strength))
+
+    rule(0.55 * boxed + 0.03, ceiling, upright=False)
+    rule(0.6 * boxed + 0.12, floor, upright=False)
     rule(0.1, between(top, bottom), upright=False, strength=0.35)
-    # A wall runs past the writing at both ends, which is what tells it from a 1.
-    is_tall = bottom - top > 0.88 * LINE_HEIGHT
-    rule(0.55 * boxed * ~is_tall, between(0, np.minimum(left + 1, 9)), upright=True)
-    rule(0.55 * boxed * ~is_tall, between(np.maximum(right - 2, widths - 9), widths), upright=True)
-    rule(0.15 * boxed * ~is_tall, between(right + 1, widths), upright=True)
+    # A wall runs past the writing, which is what tells it from a 1.
+    walled = boxed * (bottom - top < 0.88 * LINE_HEIGHT)
+    rule(0.55 * walled, start, upright=True)
+    rule(0.65 * walled, end, upright=True)
+    rule(0.15 * walled, between(right + 1, widths), upright=True)
     for _ in range(3):
         rule(0.06, between(0, widths), upright=True, strength=0.3)
     return borders

@@ -7,15 +7,22 @@ from random import Random
 from inkprop.model.formats import SYMBOLS, UNKNOWN
 
 _LETTERS = "eeeeeettttaaaaooooiiiinnnnsssshhhrrrddllccuumm" + string.ascii_lowercase
-_LIKE_SYMBOLS = set("bgijloqstxyzBCDGIJLOQSTXZ")  # so a word has some other letter too
+# A short word has some other letter too, or it could as well be a number.
+_LIKE_DIGITS, _LIKE_SYMBOLS = set("bgloqszBDGIOQSZ"), set("bgijloqstxyzBCDGIJLOQSTXZ")
 _CLEAR_LETTERS = [letter for letter in string.ascii_letters if letter not in _LIKE_SYMBOLS]
+_OTHER_WRITING = "#&@?€£題号分合計点名年月日得数★→✓"
 _LONGEST = 20  # characters
 
 
-def random_text(random: Random, words: float, single: float = 0.0) -> str:
-    """`words` and `single` are the chances of words, and of one digit. A space is a wider gap."""
+def random_text(random: Random, is_printed: bool = False) -> str:
+    """A space asks for a wider gap."""
+    words, single = (0.3, 0.22) if is_printed else (0.08, 0.0)  # chances, on top of `_KINDS`
     if (draw := random.random()) < words + single:
-        return _phrase(random) if draw < words else random.choice(string.digits)
+        return _phrase(random, is_printed) if draw < words else random.choice(string.digits)
+    return number_text(random)
+
+
+def number_text(random: Random) -> str:
     [kind] = random.choices(list(_KINDS), list(_KINDS.values()))
     return kind(random)[:_LONGEST].strip()
 
@@ -105,6 +112,8 @@ def _everyday(random: Random) -> str:
             f"{random.choice((_number, _equation))(random)[-8:]}%{random.choice(('', '', '=', '+', ')'))}",
             f"${random.choice((_number, _decimal, _amount))(random)}",
             f"{_number(random)}{random.choice('%%%$')}",
+            f"${random.choice((_number, _amount))(random)}",
+            f"({_digits(random, 3, 3)})",
             f"({_digits(random, 1, 3)})",
             f"({_digits(random, 3, 3)}) {_digits(random, 3, 3)}-{_digits(random, 2, 4)}",
             f"({_number(random)},{_number(random)})",
@@ -112,23 +121,24 @@ def _everyday(random: Random) -> str:
     )
 
 
-def _word(random: Random) -> str:
+def _word(random: Random, is_printed: bool) -> str:
     letters = random.choices(_LETTERS, k=random.choice((1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8)))
     case = random.choice((str.lower, str.lower, str.capitalize, str.capitalize, str.upper))
     word = case("".join(letters))
-    if set(word) <= _LIKE_SYMBOLS and len(word) < 4:
+    alike = set("OoXx") if is_printed else _LIKE_DIGITS if len(word) > 1 else _LIKE_SYMBOLS
+    if set(word) <= alike and len(word) < 4:
         word = word[:-1] + random.choice(_CLEAR_LETTERS)
-    if random.random() < 0.02:
-        return random.choice("#&@?")
+    if random.random() < 0.06:
+        return "".join(random.choices(_OTHER_WRITING, k=random.choice((1, 1, 2))))
     return word + random.choice(".,:") * (random.random() < 0.15)
 
 
-def _phrase(random: Random) -> str:
-    count = random.choice((1, 1, 1, 2, 2, 3))
-    parts = [_word(random)] + [
-        random.choice((_word, _word, _word, _number))(random) for _ in range(count - 1)
+def _phrase(random: Random, is_printed: bool) -> str:
+    parts = [
+        _number(random) if k and random.random() < 0.25 else _word(random, is_printed)
+        for k in range(random.choice((1, 1, 1, 2, 2, 3)))
     ]
-    return " ".join(random.sample(parts, count))
+    return " ".join(random.sample(parts, len(parts)))
 
 
 _KINDS: dict[Callable[[Random], str], float] = {
@@ -143,5 +153,5 @@ _KINDS: dict[Callable[[Random], str], float] = {
     _amount: 12,
     _equation: 14,
     _date: 4,
-    _everyday: 9,
+    _everyday: 10,
 }
