@@ -1,11 +1,14 @@
 """The network as a row of boxes, from the input to the output."""
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from inkprop.gui import theme
+from inkprop.gui.inspect.painting import write
+from inkprop.gui.widgets.building import tooltip
 from inkprop.gui.widgets.tile_grid import ARROWS, GAP, TileGrid
 from inkprop.model.nn import layer_text
+from inkprop.model.nn.layer import Layer
 
 
 class Diagram(TileGrid):
@@ -14,36 +17,42 @@ class Diagram(TileGrid):
     def __init__(self) -> None:
         super().__init__("The network's layers")
         self._boxes: list[tuple[str, str, str]] = []
+        self._lit: list[int] = []
         self._selected = 0
+        self.setToolTip(
+            tooltip("Each layer, the shape of its output, and its number of parameters.")
+        )
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
-    def display(self, text: str, selected: int) -> None:
-        self._boxes = [("input", "1×28×28", "")] + [
+    def display(self, layers: list[Layer], lit: list[int]) -> None:
+        self._boxes = [("input", layer_text.describe_shape(layers[0].input_shape), "")] + [
             (
                 layer.word,
                 layer_text.describe_shape(layer.output_shape),
                 f"{count:,}" if (count := layer_text.parameter_count(layer)) else "",
             )
-            for layer in layer_text.parse(text)
+            for layer in layers
         ]
-        self._selected = selected + 1
+        self._lit, self._selected = lit, lit[0] + 1
         self.setAccessibleDescription(", ".join(self._boxes[self._selected]))
         self.lay_out(len(self._boxes))
         self.reveal(self._selected)
 
     def lay_out(self, count: int) -> None:
         super().lay_out(count)
-        lines = min(2, max(1, -(-count // self.columns)))
-        self.setFixedHeight(lines * (self.tile_size().height() + GAP) - GAP)
+        rows = 2 if count > self.columns else 1
+        self.setFixedHeight(rows * (self.tile_size().height() + GAP) - GAP)
 
     def tile_size(self) -> QSize:
+        """If the boxes need two rows, they leave out the number of parameters."""
         metrics = self.fontMetrics()
         narrowest = metrics.horizontalAdvance("32×24×24") + 2
-        width = (self.viewport().width() + GAP) // max(len(self._boxes), 1) - GAP
-        return QSize(min(max(width, narrowest), 2 * narrowest), 3 * metrics.height() + 8)
+        width = (self.width() + GAP) // max(len(self._boxes), 1) - GAP
+        lines = 3 if width >= narrowest else 2
+        return QSize(min(max(width, narrowest), 2 * narrowest), lines * metrics.height() + 2)
 
     def paint_tile(self, painter: QPainter, index: int, place: QRectF) -> None:
-        colours, selected = theme.colours(), index == self._selected
+        colours, selected = theme.colours(), index - 1 in self._lit
         word, shape, parameters = self._boxes[index]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(colours.muted)
@@ -58,14 +67,11 @@ class Diagram(TileGrid):
         font = self.font()
         font.setPointSizeF(0.9 * font.pointSizeF())
         painter.setFont(font)
-        inside = place.adjusted(0, 4, 0, -4)
-        for text, colour, side in (
-            (word, colours.text, Qt.AlignmentFlag.AlignTop),
-            (shape, colours.muted, Qt.AlignmentFlag.AlignVCenter),
-            (parameters, colours.accent, Qt.AlignmentFlag.AlignBottom),
-        ):
-            painter.setPen(colour)
-            painter.drawText(inside, side | Qt.AlignmentFlag.AlignHCenter, text)
+        lines = int(place.height() // self.fontMetrics().height())
+        texts = [(word, colours.text), (shape, colours.muted), (parameters, colours.accent)]
+        for line, (text, colour) in enumerate(texts[:lines]):
+            down = 2 + (line + 0.5) * (place.height() - 4) / lines
+            write(painter, QPointF(place.center().x(), place.top() + down), text, colour)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (index := self.index_at(event.position())) is not None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from inkprop.gui import theme
+from inkprop.gui.inspect.painting import short
 from inkprop.gui.inspect.tiles import BLANK, tiles_for
 from inkprop.gui.widgets.images import heat_image, limit_of
 from inkprop.gui.widgets.tile_grid import ARROWS, GAP, TileGrid
@@ -61,12 +62,13 @@ class Mosaic(TileGrid):
         painter.drawImage(place, heat_image(shown, self.limit))
         painter.setPen(colours.line)
         painter.drawRect(place.adjusted(0, 0, -1, -1))
-        if self.values.ndim == 1 and len(self.values) <= 16:
-            for element, value in enumerate(self.values):
-                cell = self._cell_place(0, 0, element)
+        if self._cell_place(index, 0, 0).width() > self.fontMetrics().horizontalAdvance("−0.000"):
+            for row, column in np.argwhere(tile != BLANK):
+                element = tile[row, column]
+                cell, value = self._cell_place(index, row, column), self.values.flat[element]
                 painter.setPen(colours.card if abs(value) > 0.6 * self.limit else colours.text)
                 name = f"{self._names[element][:8]}\n" if self._names else ""
-                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, f"{name}{value:.2g}")
+                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, f"{name}{short(value)}")
         if index == self._cell[0]:
             painter.setPen(QPen(QColor(colours.text), 2))
             painter.drawRect(self._cell_place(*self._cell))

@@ -1,183 +1,111 @@
 """The Inspect page."""
 
-from functools import partial
-from typing import NamedTuple
-
-import numpy as np
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from inkprop.gui.inspect.diagram import Diagram
-from inkprop.gui.inspect.mosaic import Mosaic
-from inkprop.gui.inspect.panels import WalkPanel, WorkingView, describe_check
+from inkprop.gui.inspect.explore_view import ExploreView
+from inkprop.gui.inspect.fool_view import FoolView
 from inkprop.gui.inspect.specimen_panel import SpecimenPanel
-from inkprop.gui.inspect.tiles import BLANK
-from inkprop.gui.state.model_list import Entry
-from inkprop.gui.state.workspace import Specimen, Workspace
-from inkprop.gui.widgets.building import column, described, label, panel, row
-from inkprop.gui.widgets.images import ColourScale
-from inkprop.model.inspection.trace import GradientCheck, Trace
-from inkprop.model.inspection.walkthrough import Quantity, Step, array_of, explain, strongest, walk
-from inkprop.model.inspection.workings import number, weights_name
+from inkprop.gui.inspect.training_bar import TrainingBar
+from inkprop.gui.inspect.walk_view import WalkView
+from inkprop.gui.state.workspace import Workspace
+from inkprop.gui.train.trainer import Trainer
+from inkprop.gui.widgets.actions import separator
+from inkprop.gui.widgets.building import column, described, row
+from inkprop.model.inspection.inspection import Inspection, Subject, inspect
+from inkprop.model.inspection.tiny import tiny_model
+from inkprop.model.inspection.trace import Quantity, Weight
 
-_QUANTITIES = list(Quantity)
-_MEANINGS = {
-    Quantity.OUTPUT: ("negative", "positive"),
-    Quantity.DELTA: ("should rise", "should fall"),
-    Quantity.WEIGHTS: ("inhibits", "excites"),
-    Quantity.GRADIENT: ("should rise", "should fall"),
-}
-POINT, WALK, CHECK = range(3)
-
-
-class Inspection(NamedTuple):
-    trace: Trace
-    classes: tuple[str, ...]
-    steps: list[Step]
-    rate: float
-
-
-def _inspect(entry: Entry, specimen: Specimen, rate: float | None) -> Inspection:
-    model = entry.load()
-    truth = model.classes.index(specimen.label) if specimen.label in model.classes else None
-    trace = Trace(model.network, specimen.image, truth)
-    rate = rate or trace.gentle_rate()
-    return Inspection(trace, model.classes, walk(trace, model.classes, rate), rate)
+EXPLORE, WALK, FOOL = range(3)
+_TITLES = "Explore the layers", "Follow one weight", "Fool the network"
 
 
 class InspectPage(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, trainer: Trainer) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._worker = workspace, workspace.new_worker()
         self.inspection: Inspection | None = None
-        self._layer, self._quantity = 0, Quantity.OUTPUT
-        self._element: int | None = None  # None follows the strongest
-        self.specimen, self.diagram, self.mosaic = SpecimenPanel(workspace), Diagram(), Mosaic()
-        self.quantities = described(QTabBar(expanding=False, drawBase=False), "What to show")
-        for quantity in Quantity:
-            self.quantities.addTab(quantity.value)
-        self._scale = ColourScale()
-        self._scale.setMinimumWidth(
-            self.fontMetrics().horizontalAdvance("−0.0001 should rise") * 2 + 20
-        )
-        self.working, self.walk, self.check = WorkingView(), WalkPanel(), WorkingView()
-        self.lessons = described(QTabWidget(), "Explanations")
-        self.lessons.addTab(panel(column(self.working, margin=8)), "Point at a number")
-        self.lessons.addTab(self.walk, "Walk through backpropagation")
-        self.lessons.addTab(panel(column(self.check, margin=8)), "Check a gradient")
-        self.lessons.setFixedHeight(12 * self.fontMetrics().height())
-        key = label("Layers, with the shape of their output and their parameters", "muted")
-        right = column(
-            key,
-            self.diagram,
-            row(self.quantities, None, self._scale),
-            (self.mosaic, 1),
-            self.lessons,
-        )
-        self.setLayout(row(self.specimen, (right, 1), margin=12))
-        self.specimen.changed.connect(self._trace)
-        self.walk.rate_chosen.connect(self._trace)
-        workspace.models.selected.connect(self._trace)
-        self.diagram.picked.connect(lambda layer: self._look(layer, self._quantity))
-        self.quantities.currentChanged.connect(self._quantity_chosen)
-        self.mosaic.picked.connect(lambda element: self._look(self._layer, self._quantity, element))
-        self.mosaic.pointed.connect(self._explain)
-        self.walk.moved.connect(self._follow_lesson)
-        self.lessons.currentChanged.connect(self._follow_lesson)
-        self.walk.display([], 0.1)
+        self._subject: Subject | None = None  # until the user chooses, each sample gets its own
+        self.specimen, self.diagram = SpecimenPanel(workspace), Diagram()
+        self.explore, self.walk = ExploreView(self._worker), WalkView()
+        self.fool, self.training = FoolView(self._worker), TrainingBar(trainer)
+        self.views = described(QTabBar(expanding=False, drawBase=False), "Views")
+        self._stack = QStackedWidget()
+        for title, view in zip(_TITLES, (self.explore, self.walk, self.fool), strict=True):
+            self.views.addTab(title)
+            self._stack.addWidget(view)
+        right = column(row(self.views, None, self.training), self.diagram, (self._stack, 1))
+        self.setLayout(row(self.specimen, (right, 1), margin=10))
+        steps = self.walk.previous_step, self.walk.next_step
+        self.addActions([*self.specimen.canvas.ink.actions, separator(self), *steps])
+        for signal in (self.specimen.changed, self.walk.rate_chosen, workspace.models.selected):
+            signal.connect(self._inspect)
+        self.views.currentChanged.connect(self._view_chosen)
+        self.diagram.picked.connect(self._layer_picked)
+        self.explore.moved.connect(self._show_place)
+        self.explore.weight_chosen.connect(self._follow)
+        self.walk.moved.connect(self._walked)
+        self.walk.weight_wanted.connect(self._offer_weights)
+        trainer.changed.connect(lambda: self.specimen.leave_tiny() if trainer.running else None)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.specimen.specimen is None:
             self.specimen.take_sample()
-        self._trace()
+        self._inspect()
 
-    def _trace(self) -> None:
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.inspection:
+            self._inspect()  # the pictures hold the theme's colours
+
+    def _inspect(self) -> None:
         if self.isVisible() and (specimen := self.specimen.specimen):
-            work = partial(
-                _inspect, self._workspace.models.current, specimen, self.walk.chosen_rate
+            load = tiny_model if self.specimen.is_tiny else self._workspace.models.current.load
+            choices = self._subject, self.walk.chosen_rate
+            self._worker.submit(
+                "trace", lambda: inspect(load(), *specimen, *choices), self._arrived
             )
-            self._workspace.quick.submit("trace", work, self._arrived)
 
     def _arrived(self, inspection: Inspection) -> None:
-        if (
-            not self.inspection
-            or self.inspection.trace.network.text != inspection.trace.network.text
-        ):
-            layers = inspection.trace.network.layers
-            self._layer, self._element = (
-                next(k for k, layer in enumerate(layers) if layer.params),
-                None,
-            )
         self.inspection = inspection
         self.specimen.display(inspection.trace, inspection.classes)
-        self.walk.display(inspection.steps, inspection.rate)
-        self._follow_lesson()
+        for view in (self.walk, self.explore, self.fool):
+            view.display(inspection)
 
-    def _follow_lesson(self) -> None:
-        lesson, step = self.lessons.currentIndex(), self.walk.step
-        if lesson == WALK and step:
-            self._look(step.layer, step.quantity, step.element)
-        elif lesson == CHECK and not self._quantity.is_of_weights:
-            self._look(self._nearest_weights(), Quantity.GRADIENT)
-        else:
-            self._look(self._layer, self._quantity, self._element)
+    def _view_chosen(self, view: int) -> None:
+        self._stack.setCurrentIndex(view)
+        self.diagram.setVisible(view != FOOL)
+        self._show_place()
 
-    def _quantity_chosen(self, index: int) -> None:
-        quantity = _QUANTITIES[index]
-        if quantity is not self._quantity:
-            alike = quantity.is_of_weights == self._quantity.is_of_weights
-            layer = self._nearest_weights() if quantity.is_of_weights else self._layer
-            self._look(layer, quantity, self._element if alike else None)
+    def _layer_picked(self, layer: int) -> None:
+        (self.walk if self.views.currentIndex() == WALK else self.explore).jump_to(layer)
 
-    def _nearest_weights(self) -> int:
-        layers = self.inspection.trace.network.layers if self.inspection else []
-        owners = [index for index, layer in enumerate(layers) if layer.params]
-        return min(owners, key=lambda index: abs(index - self._layer), default=0)
+    def _offer_weights(self) -> None:
+        if self.inspection:
+            layer, position = self.inspection.walk.path.weight
+            self.explore.look(layer, Quantity.WEIGHT_GRADIENT, position)
+            self.views.setCurrentIndex(EXPLORE)
 
-    def _look(self, layer: int, quantity: Quantity, element: int | None = None) -> None:
-        if not self.inspection:
-            return
-        trace, classes, *_ = self.inspection
-        if quantity.is_of_weights and (layer < 0 or not weights_name(trace, layer)):
-            quantity = Quantity.OUTPUT
-        self._layer, self._quantity, self._element = layer, quantity, element
-        values = array_of(trace, layer, quantity)
-        self.quantities.setCurrentIndex(_QUANTITIES.index(quantity))
-        self.diagram.display(trace.network.text, layer)
-        is_last = layer == len(trace.network.layers) - 1 and not quantity.is_of_weights
-        self.mosaic.display(values, self._chosen(), classes if is_last else ())
-        (low, high), limit = _MEANINGS[quantity], f"{self.mosaic.limit:.2g}"
-        self._scale.set_ends(f"−{limit} {low}", f"{high} +{limit}")
-        self._explain(BLANK)
-        if self.lessons.currentIndex() == CHECK:
-            self._check(trace)
-
-    def _chosen(self) -> int:
+    def _follow(self, weight: Weight) -> None:
         assert self.inspection
-        if self._element is not None:
-            return self._element
-        return strongest(array_of(self.inspection.trace, self._layer, self._quantity))
+        self._subject = Subject(self.inspection.network, weight)
+        self.views.setCurrentIndex(WALK)
+        self._inspect()
 
-    def _explain(self, pointed: int) -> None:
+    def _walked(self) -> None:
+        """Once the walk has begun, it keeps its weight when the sample or the model changes."""
+        self._subject = self.inspection and self.inspection.subject
+        self._show_place()
+
+    def _show_place(self) -> None:
         if not self.inspection:
             return
-        trace, element = self.inspection.trace, self._chosen() if pointed == BLANK else pointed
-        self.working.display(explain(trace, self._layer, self._quantity, element))
-        field = (
-            None if self._quantity.is_of_weights else trace.receptive_field(self._layer, element)
-        )
-        self.specimen.input.display(self.specimen.input.image, field)
-
-    def _check(self, trace: Trace) -> None:
-        self.check.setEnabled(self._quantity.is_of_weights)
-        if not self._quantity.is_of_weights:
-            return
-        layer, name, element = self._layer, weights_name(trace, self._layer), self._chosen()
-        weights = array_of(trace, layer, Quantity.WEIGHTS)
-        place = ",".join(map(str, np.unravel_index(element, weights.shape)))
-        weight = f"{name}[{place}] = {number(weights.flat[element])}"
-
-        def show(check: GradientCheck) -> None:
-            self.check.display(describe_check(check, weight, trace.network.parameters.size))
-
-        self._workspace.quick.submit("check", partial(trace.check, layer, name, element), show)
+        trace, path, step = self.inspection.trace, self.inspection.walk.path, self.walk.step
+        layers, field = [self.explore.layer], self.explore.field
+        if self.views.currentIndex() == WALK and step:
+            layers = [min(layer, len(trace.layers) - 1) for layer in step.layers]
+            field = trace.receptive_field(layers[-1], path.units[layers[-1] + 1])
+        self.diagram.display(trace.layers, layers)
+        self.specimen.mark(None if self.views.currentIndex() == FOOL else field)

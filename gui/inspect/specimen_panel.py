@@ -7,13 +7,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from inkprop.gui.state.workspace import Specimen, Workspace
-from inkprop.gui.widgets.building import button, choice, column, label, row
+from inkprop.gui.widgets.building import button, choice, column, label, panel, row
 from inkprop.gui.widgets.canvas import Canvas
 from inkprop.gui.widgets.images import ColourScale, ImageView, grey_image, heat_image, limit_of
 from inkprop.model.ink import pen
+from inkprop.model.inspection import tiny
 from inkprop.model.inspection.trace import Trace
 
-_SIDE = 126
+_SIDE = 110
+_ABOUT_TINY = (
+    "It sees a picture of 2×2 pixels, and should say whether the ink is a row or a column. "
+    "It has not been trained. Its weights are round numbers, so you can check each step by hand."
+)
 
 
 class SpecimenPanel(QWidget):
@@ -25,8 +30,13 @@ class SpecimenPanel(QWidget):
         self._rng = np.random.default_rng()
         self._wants_sample = False
         self._classes: tuple[str, ...] = ()
-        self.specimen: Specimen | None = None
-        self.canvas = Canvas("Draw one digit here.", pen_width=9)
+        self._own: Specimen | None = None
+        self._tiny = Specimen(tiny.IMAGE, tiny.LABEL)
+        tip = "The tiny network is small enough to check every number by hand."
+        self.network = choice("The network", ("The model in use", "A tiny network"), tip)
+        self._about_tiny = label(_ABOUT_TINY, wrap=True)
+        self._about_tiny.hide()
+        self.canvas = Canvas("Draw one symbol here.", pen_width=9)
         self.canvas.setMinimumHeight(70)
         self.canvas.setMaximumHeight(2 * _SIDE + 40)
         self.truth = choice("The right answer", tip="What the network should have said.")
@@ -37,15 +47,19 @@ class SpecimenPanel(QWidget):
         scale = ColourScale()
         scale.set_ends("against", "for")
         self.setFixedWidth(2 * _SIDE + 10)
+        clear = button("Clear", self.canvas.ink.clear)
+        self._source = panel(column((self.canvas, 1), row(clear, self.sample)))
         self.setLayout(
             column(
-                (self.canvas, 100),
-                row(button("Clear", self.canvas.ink.clear), self.sample),
+                self.network,
+                (self._source, 100),
+                self._about_tiny,
                 row(label("Right answer"), (self.truth, 1)),
                 self.verdict,
                 row(column(self.input, None), column(self.evidence, scale, None)),
                 label(
-                    "The input and what a unit sees of it; the ink for and against the answer.",
+                    "Left: the input, and the part that the unit sees. "
+                    "Right: the ink that supports the answer, and that opposes it.",
                     "muted",
                     wrap=True,
                 ),
@@ -53,12 +67,28 @@ class SpecimenPanel(QWidget):
             )
         )
         self.canvas.ink.changed.connect(self._ink_changed)
+        self.network.currentIndexChanged.connect(self._network_chosen)
         self.truth.activated.connect(self._truth_chosen)
         workspace.data.changed.connect(self._data_changed)
+
+    @property
+    def is_tiny(self) -> bool:
+        return self.network.currentIndex() == 1
+
+    @property
+    def specimen(self) -> Specimen | None:
+        return self._tiny if self.is_tiny else self._own
+
+    def leave_tiny(self) -> None:
+        self.network.setCurrentIndex(0)
+
+    def mark(self, field: tuple[int, int, int, int] | None) -> None:
+        self.input.display(self.input.image, field)
 
     def offer(self, specimen: Specimen) -> None:
         self._workspace.quick.cancel("specimen")
         self.canvas.ink.clear()
+        self.leave_tiny()
         self._set(specimen)
 
     def take_sample(self) -> None:
@@ -84,7 +114,7 @@ class SpecimenPanel(QWidget):
         self.evidence.display(heat_image(trace.evidence, limit_of(trace.evidence)))
 
     def _data_changed(self) -> None:
-        if self._wants_sample and self._workspace.data.dataset:
+        if self._wants_sample and self._workspace.data.dataset and not self.is_tiny:
             self.take_sample()
 
     def _ink_changed(self) -> None:
@@ -96,9 +126,18 @@ class SpecimenPanel(QWidget):
             )
 
     def _truth_chosen(self) -> None:
-        if self.specimen:
-            self._set(self.specimen._replace(label=self.truth.currentText()))
+        if self.is_tiny:
+            self._tiny = self._tiny._replace(label=self.truth.currentText())
+        elif self._own:
+            self._own = self._own._replace(label=self.truth.currentText())
+        self.changed.emit()
+
+    def _network_chosen(self) -> None:
+        self._source.setVisible(not self.is_tiny)
+        self._about_tiny.setVisible(self.is_tiny)
+        self._data_changed()
+        self.changed.emit()
 
     def _set(self, specimen: Specimen) -> None:
-        self.specimen, self._wants_sample = specimen, False
+        self._own, self._wants_sample = specimen, False
         self.changed.emit()

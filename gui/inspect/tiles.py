@@ -20,13 +20,15 @@ def tiles_for(shape: tuple[int, ...]) -> Integers:
         return _folded(places, aspect=1)
     if len(shape) == 3:  # feature maps: a tile for each channel
         return places
-    filters, channels, k, _ = shape  # a tile for each filter, with its channels side by side
+    if len(shape) > 4:  # a student's parameters may have any shape
+        return _folded(places.reshape(1, -1), aspect=2.5)
+    filters, channels, p, q = shape  # a tile for each filter, with its channels side by side
     across = math.ceil(math.sqrt(channels))
     down = -(-channels // across)
-    spaced = np.full((filters, down * across, k + 1, k + 1), BLANK, np.int32)
-    spaced[:, :channels, :k, :k] = places
-    sheets = spaced.reshape(filters, down, across, k + 1, k + 1).swapaxes(2, 3)
-    return sheets.reshape(filters, down * (k + 1), -1)[:, :-1, :-1]
+    spaced = np.full((filters, down * across, p + 1, q + 1), BLANK, np.int32)
+    spaced[:, :channels, :p, :q] = places
+    sheets = spaced.reshape(filters, down, across, p + 1, q + 1).swapaxes(2, 3)
+    return sheets.reshape(filters, down * (p + 1), -1)[:, :-1, :-1]
 
 
 def _folded(rows: Integers, aspect: float) -> Integers:

@@ -12,17 +12,7 @@ from inkprop.gui.widgets.building import button, column, described, label, row, 
 from inkprop.model import limits
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn import layer_text
-
-_PURPOSES = {
-    "conv8x5": "8 filters of 5×5",
-    "pool2": "the largest of each 2×2",
-    "pad1": "a blank border",
-    "dense128": "128 fully connected units",
-    "relu": "negative values become 0",
-    "sigmoid": "squeezes to 0..1",
-    "norm": "batch normalisation",
-    "drop25": "silences 25% in training",
-}
+from inkprop.model.nn.registry import is_built_in
 
 
 class LayerEditor(QWidget):
@@ -32,9 +22,7 @@ class LayerEditor(QWidget):
         super().__init__()
         self._classes = 10
         self.problem = ""
-        tip = (
-            f"The network, from input to output, in words like {', '.join(layer_text.examples())}."
-        )
+        tip = "The network, from input to output. The Add button lists the words."
         self.line = described(QLineEdit(maxLength=2000), "The network as text", tip)
         self.table = described(QTableWidget(0, 3), "Layers", "Double-click a layer to retype it.")
         self.table.setHorizontalHeaderLabels(["Layer", "Output", "Parameters"])
@@ -48,8 +36,8 @@ class LayerEditor(QWidget):
         self.summary = label(role="muted", wrap=True)
         self.add = button("Add", lambda: None, "Add a layer above the selected one.")
         self.add.setMenu(menu := QMenu(self))
-        for word, purpose in _PURPOSES.items():
-            menu.addAction(f"{word}\t{purpose}", partial(self._insert, word))
+        menu.aboutToShow.connect(partial(self._list_kinds, menu))
+        self._list_kinds(menu)
         self.remove = button("Remove", self._remove, "Remove the selected layer.")
         self.halve = button("Halve", partial(self._resize, 0.5), "Halve the selected layer's size.")
         self.double = button(
@@ -65,6 +53,13 @@ class LayerEditor(QWidget):
         self.line.setText(text)
         self.line.setCursorPosition(0)
         self._analyse()
+
+    def _list_kinds(self, menu: QMenu) -> None:
+        """A student's code may have added some since the last time."""
+        menu.clear()
+        for word, kind in layer_text.examples().items():
+            purpose = kind.purpose if is_built_in(kind) else "your own layer"
+            menu.addAction(f"{word}\t{purpose}", partial(self._insert, word))
 
     def _words(self) -> list[str]:
         return layer_text.words_of(self.line.text())
@@ -129,7 +124,7 @@ class LayerEditor(QWidget):
     def _insert(self, word: str) -> None:
         words, position = self._words(), self.table.currentRow()
         if position < 0:  # with nothing selected, where the layer is most likely wanted
-            needs_image = word.startswith(("conv", "pool", "pad"))
+            needs_image = layer_text.examples()[word].takes == "image"
             dense = [index for index, other in enumerate(words) if other.startswith("dense")] or [0]
             position = dense[0 if needs_image else -1]
         self.line.setText(" ".join([*words[:position], word, *words[position:]]))

@@ -1,142 +1,193 @@
-"""Backpropagation as a list of steps: forward to the loss, backward to each ΔW, and the update."""
+"""Backpropagation for one weight, step by step: forward to the loss, back again, and the update."""
 
-from enum import Enum
+import math
+from enum import Enum, auto
 from typing import NamedTuple
 
-import numpy as np
+from inkprop.model.inspection import loss_steps, workings
+from inkprop.model.inspection.path import Path, describe_unit, path_through
+from inkprop.model.inspection.trace import Trace, Weight
+from inkprop.model.inspection.workings import Working
+from inkprop.model.nn.formulas import factor, number, result
+from inkprop.model.nn.gradient_check import NUDGE
 
-from inkprop.model.arrays import Floats
-from inkprop.model.inspection import workings
-from inkprop.model.inspection.trace import Trace
-from inkprop.model.inspection.workings import Working, number
-from inkprop.model.nn.losses import HalfSquaredError
+_MOST_SINGLE = 5  # layers that get a step each; with more, a step begins at each layer of weights
+_AGREEMENT, _ROUNDING = 1e-4, 1e-9  # relative and absolute
 
 
-class Quantity(Enum):
-    OUTPUT = "Outputs y"
-    DELTA = "Errors δy"
-    WEIGHTS = "Weights W"
-    GRADIENT = "Gradients ΔW"
-
-    @property
-    def is_of_weights(self) -> bool:
-        return self in (Quantity.WEIGHTS, Quantity.GRADIENT)
+class Phase(Enum):
+    START = auto()
+    FORWARD = auto()
+    LOSS = auto()
+    BACKWARD = auto()
+    CHECK = auto()
+    UPDATE = auto()
 
 
 class Step(NamedTuple):
+    phase: Phase
     title: str
-    working: Working
-    layer: int  # what to look at meanwhile; −1 is the input
-    quantity: Quantity
-    element: int
+    layers: list[int]  # that it goes through; the loss counts as one more after the last
+    workings: list[Working]
+    sentence: str
+    factors: int = 0  # of the chain rule, known after this step
 
 
-def array_of(trace: Trace, layer: int, quantity: Quantity) -> Floats:
-    if not quantity.is_of_weights:
-        return (trace.values if quantity is Quantity.OUTPUT else trace.deltas)[layer + 1]
-    owner = trace.network.layers[layer]
-    arrays = owner.params if quantity is Quantity.WEIGHTS else owner.grads
-    return arrays[workings.weights_name(trace, layer)]
+class Factor(NamedTuple):
+    """∂above/∂below"""
+
+    above: str
+    below: str
+    value: float
 
 
-def strongest(array: Floats) -> int:
-    return int(np.abs(array).argmax())
+class Walk(NamedTuple):
+    path: Path
+    steps: list[Step]
+    chain: list[Factor]  # from the loss to the weight
+    other_paths: float  # ∂L/∂w, less the product of the chain
+    gradient: float
+    numerical: float
 
 
-def explain(trace: Trace, layer: int, quantity: Quantity, element: int) -> Working:
-    """Where any one number comes from."""
-    if quantity.is_of_weights:
-        working = workings.weight_gradient(trace, layer, element)
-        weight = number(array_of(trace, layer, Quantity.WEIGHTS).flat[element])
-        return working._replace(numbers=f"{working.numbers}   (the weight itself is {weight})")
-    if quantity is Quantity.DELTA:
-        last = layer == len(trace.network.layers) - 1
-        return (
-            _output_error(trace, element) if last else workings.backward(trace, layer + 1, element)
-        )
-    if layer >= 0:
-        return workings.forward(trace, layer, element)
-    numbers = f"x = {trace.image.flat[element]}/255 = {number(trace.values[0].flat[element])}"
-    return Working("x = grey level / 255", numbers, "Paper is 0, and full ink is 1.")
+def walk(trace: Trace, weight: Weight, classes: tuple[str, ...], rate: float) -> Walk:
+    path, end = path_through(trace, weight), [len(trace.layers)]
+    groups = _groups(trace)
+    steps = [_start(trace, path), *(_forward(trace, path, group) for group in groups)]
+    title, lines, sentence = loss_steps.loss(trace, path.units[-1], classes)
+    steps.append(Step(Phase.LOSS, title, end, lines, sentence))
+    lines, sentence = loss_steps.first_gradient(trace, path.units[-1], classes)
+    steps.append(Step(Phase.BACKWARD, "Backward: from the loss", end, lines, sentence, 1))
+    chain = [Factor("L", "z", float(trace.gradients[-1][path.units[-1]]))]
+    for group in reversed(groups):
+        if later := [index for index in reversed(group) if index > weight.layer]:
+            slope = math.prod(map(path.slope, later))
+            chain.append(Factor(path.names[later[0] + 1], path.names[later[-1]], slope))
+            steps.append(_backward(trace, path, later)._replace(factors=len(chain)))
+    chain.append(Factor(path.names[weight.layer + 1], "w", path.slope(weight.layer)))
+    _, gradient = trace.value_and_gradient(weight)
+    check, numerical = _check(trace, weight)
+    for step in (_gradient(trace, path), check, _update(trace, weight, classes, rate)):
+        steps.append(step._replace(factors=len(chain)))
+    others = gradient - math.prod(each.value for each in chain)
+    others *= abs(others) > 1e-7 * abs(gradient)  # what rounding leaves is no path
+    return Walk(path, steps, chain, others, gradient, numerical)
 
 
-def walk(trace: Trace, classes: tuple[str, ...], rate: float) -> list[Step]:
-    layers = trace.network.layers
-    last = len(layers) - 1
-
-    def step(title: str, layer: int, quantity: Quantity, element: int | None = None) -> Step:
-        if element is None:
-            element = strongest(array_of(trace, layer, quantity))
-        return Step(title, explain(trace, layer, quantity, element), layer, quantity, element)
-
-    steps = [step("The input", -1, Quantity.OUTPUT)]
-    for index, layer in enumerate(layers):
-        telling = strongest(trace.values[index + 1] * trace.deltas[index + 1])
-        steps.append(step(f"Forward through {layer.word}", index, Quantity.OUTPUT, telling))
-    steps.append(Step("The loss", _loss(trace, classes), last, Quantity.OUTPUT, trace.label))
-    steps.append(step("The error at the output", last, Quantity.DELTA, trace.label))
-    for index, layer in reversed(list(enumerate(layers))):
-        if layer.params:
-            steps.append(step(f"The gradient of {layer.word}", index, Quantity.GRADIENT))
-        if any(earlier.params for earlier in layers[:index]):
-            steps.append(step(f"Backward through {layer.word}", index - 1, Quantity.DELTA))
-    return [*steps, _update(trace, classes, rate)]
+def _groups(trace: Trace) -> list[list[int]]:
+    computing = [index for index, layer in enumerate(trace.layers) if not layer.only_moves]
+    groups: list[list[int]] = []
+    for index in computing:
+        if not groups or len(computing) <= _MOST_SINGLE or "W" in trace.layers[index].params:
+            groups.append([])
+        groups[-1].append(index)
+    return groups
 
 
-def _loss(trace: Trace, classes: tuple[str, ...]) -> Working:
-    z, truth, loss = trace.values[-1], f"“{classes[trace.label]}”", number(trace.loss)
-    if isinstance(trace.network.loss, HalfSquaredError):
-        return Working(
-            "loss = ½ Σ (y − t)²",
-            f"loss = ½ × (({number(z[trace.label])} − 1)² + the other outputs, squared) = {loss}",
-            f"The target t is 1 for {truth} and 0 for the rest; the loss is how far off y is.",
-        )
-    y = number(trace.probabilities[trace.label])
-    return Working(
-        "y = e^z / Σ e^z,   loss = −log y[right answer]",
-        f"y[{trace.label}] = e^{number(z[trace.label])} / Σ e^z = {y},   loss = −log {y} = {loss}",
-        f"Softmax turns the last layer's scores z into probabilities. The less {truth} gets, "
-        "the higher the loss.",
-    )
-
-
-def _output_error(trace: Trace, unit: int) -> Working:
-    squared = isinstance(trace.network.loss, HalfSquaredError)
-    y = (trace.values[-1] if squared else trace.probabilities)[unit]
-    t, delta = trace.target[unit], trace.deltas[-1][unit]
-    return Working(
-        "δ = y − t",
-        f"δ[{unit}] = {number(y)} − {number(t)} = {number(delta)}",
-        "δ says how fast the loss grows with a value. Here it is what the network said, "
-        "less what it should have said.",
-    )
-
-
-def _update(trace: Trace, classes: tuple[str, ...], rate: float) -> Step:
-    after = trace.after_step(rate)
-    layer = max(index for index, layer in enumerate(trace.network.layers) if layer.params)
-    element = strongest(array_of(trace, layer, Quantity.GRADIENT))
-    W, dW, moved = (
-        number(array_of(source, layer, quantity).flat[element])
-        for source, quantity in (
-            (trace, Quantity.WEIGHTS),
-            (trace, Quantity.GRADIENT),
-            (after, Quantity.WEIGHTS),
-        )
-    )
-    shifts = [
-        f"“{classes[k]}” {trace.probabilities[k]:.2%} → {after.probabilities[k]:.2%}"
-        for k in np.argsort(-np.abs(after.probabilities - trace.probabilities))[:3]
+def _start(trace: Trace, path: Path) -> Step:
+    index, (value, _) = path.weight.layer, trace.value_and_gradient(path.weight)
+    lines = [
+        Working(trace.layers[index].word, "the weight that we follow", f"w = {result(value)}"),
+        workings.pixel(trace, path.units[0], path.names[0]),
     ]
-    working = Working(
-        "W ← W − η·ΔW",
-        f"W ← {W} − {rate:g}×({dW}) = {moved}, likewise all {after.network.parameters.size:,}\n"
-        f"loss {number(trace.loss)} → {number(after.loss)};   {',  '.join(shifts)}",
-        "In a copy of the model, every weight takes a small step against its gradient"
-        + (
-            ", and the loss falls."
-            if after.loss <= trace.loss
-            else ". This step overshot: lower η."
-        ),
+    sentence = (
+        "The loss L measures how wrong the network is. How does L change if w grows a little? "
+        "That slope is the gradient ∂L/∂w. To find it, we follow one path from the pixel "
+        f"{path.names[0]} ({describe_unit(trace.values[0], path.units[0])}) through w to L, and "
+        "back. The values on the path are a_{1}, a_{2}, … and the output z."
     )
-    return Step("The update", working, layer, Quantity.WEIGHTS, element)
+    return Step(Phase.START, "The weight and the input", [-1], lines, sentence)
+
+
+def _forward(trace: Trace, path: Path, group: list[int]) -> Step:
+    units, names = path.units, path.names
+    lines = [workings.forward(trace, k, units[k + 1], names[k + 1], units[k]) for k in group]
+    first, last = group[0], group[-1] + 1
+    sentence = (
+        f"The input x is {names[first]}, and the output y is {names[last]} "
+        f"({describe_unit(trace.values[last], units[last])}). {_sentences(lines)}"
+    )
+    if path.weight.layer in group:
+        value, _ = trace.value_and_gradient(path.weight)
+        sentence += f" Our weight w = {number(value)} is used here."
+    return Step(Phase.FORWARD, f"Forward: {_words(lines)}", group, lines, sentence)
+
+
+def _backward(trace: Trace, path: Path, layers: list[int]) -> Step:
+    units, names = path.units, path.names
+    lines = [
+        workings.backward(trace, k, units[k], names[k], path.edges[k], units[k + 1]) for k in layers
+    ]
+    if len(lines) > 1:  # the chain rule is the same in each, so only their slopes are written
+        lines = [line._replace(formula=line.formula.splitlines()[-1]) for line in lines]
+    sentence = "By the chain rule, the gradient so far is multiplied by the slope ∂y/∂x. "
+    sentence += _sentences(lines)
+    if any(len(path.edges[k].units) > 1 for k in layers):
+        sentence += " A value that feeds several outputs adds up the gradients of all those paths."
+    return Step(Phase.BACKWARD, f"Backward: {_words(lines)}", layers, lines, sentence)
+
+
+def _gradient(trace: Trace, path: Path) -> Step:
+    index = path.weight.layer
+    line = workings.weight_gradient(trace, path.weight, path.edges[index], path.units[index + 1])
+    _, gradient = trace.value_and_gradient(path.weight)
+    meaning = (
+        f"If w grows, the loss {'rises' if gradient > 0 else 'falls'}."
+        if gradient
+        else "It is 0: for this sample, a small change of w does not change the loss."
+    )
+    title = "Backward: the gradient of w"
+    return Step(Phase.BACKWARD, title, [index], [line], f"{line.sentence} {meaning}")
+
+
+def _check(trace: Trace, weight: Weight) -> tuple[Step, float]:
+    check, (_, gradient) = trace.numerical_derivative(weight), trace.value_and_gradient(weight)
+    above, below = (number(loss, digits=13) for loss in check)
+    lines = [
+        Working("backpropagation", "the chain rule", f"∂L/∂w = {factor(gradient, lit=True)}"),
+        Working(
+            "numerical",
+            "(L(w + h) − L(w − h)) / (2 h)",
+            f"∂L/∂w ≈ ({above} − {below}) / ({number(2 * NUDGE)}) = {result(check.slope)}",
+        ),
+    ]
+    agree = math.isclose(gradient, check.slope, rel_tol=_AGREEMENT, abs_tol=_ROUNDING)
+    count = trace.network.parameters.size
+    sentence = f"We change w by a small h = {number(NUDGE)} each way, and measure the loss. " + (
+        f"The two agree. To measure all {count:,} gradients would take {2 * count:,} forward "
+        "passes. Backpropagation found them all in one backward pass."
+        if agree
+        else "The two differ. Either a value lies exactly on a bend, such as ReLU's at 0 or a tie "
+        "in a pool, where there is no single slope, or a layer's backward pass is wrong."
+    )
+    return Step(
+        Phase.CHECK, "Check: measure the slope", [weight.layer], lines, sentence
+    ), check.slope
+
+
+def _update(trace: Trace, weight: Weight, classes: tuple[str, ...], rate: float) -> Step:
+    (w, dw), (loss, probabilities) = trace.value_and_gradient(weight), trace.after_step(rate)
+    before, after = trace.probabilities[trace.label], probabilities[trace.label]
+    lines = [
+        Working(
+            "update",
+            "w ← w − η · ∂L/∂w",
+            f"w ← {number(w)} − {number(rate)} × {factor(dw, lit=True)} = {result(w - rate * dw)}",
+        ),
+        Working("loss", "with all weights updated", f"L: {number(trace.loss)} → {result(loss)}"),
+    ]
+    sentence = (
+        "Every weight takes a step against its gradient. The learning rate η sets the size of the "
+        f"step. The probability of “{classes[trace.label]}” goes from {before:.2%} to {after:.2%}. "
+        + ("" if loss <= trace.loss else "The step was too large, so the loss rose: lower η. ")
+        + "This happens on a copy; the model is not changed."
+    )
+    return Step(Phase.UPDATE, "The update", [weight.layer], lines, sentence)
+
+
+def _words(lines: list[Working]) -> str:
+    return ", ".join(line.subject for line in lines)
+
+
+def _sentences(lines: list[Working]) -> str:
+    return " ".join(dict.fromkeys(line.sentence for line in lines))

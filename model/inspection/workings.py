@@ -1,206 +1,104 @@
-"""Each layer's formulas, and the same with one unit's numbers filled in.
+"""Where one number of a trace comes from: its layer's formula, and the same with numbers."""
 
-Nothing is worked out again here: every result is read from the trace, and the terms before it
-are the layer's own inputs and weights.
-"""
-
-from typing import NamedTuple, SupportsFloat
+from typing import NamedTuple
 
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.inspection.trace import Trace
-from inkprop.model.nn.layers.batch_normalisation import BatchNormalisation
-from inkprop.model.nn.layers.convolution import Convolution
-from inkprop.model.nn.layers.dense import Dense
-from inkprop.model.nn.layers.dropout import Dropout
-from inkprop.model.nn.layers.max_pooling import MaxPooling
-from inkprop.model.nn.layers.padding import Padding
-from inkprop.model.nn.layers.relu import ReLU
-from inkprop.model.nn.layers.sigmoid import Sigmoid
-
-_SHOWN = 3  # terms of a sum
+from inkprop.model.inspection.slopes import Edges, edges_from_input, edges_from_weight
+from inkprop.model.inspection.trace import Quantity, Trace, Weight, place_of
+from inkprop.model.nn.formulas import factor, number, result, weighted_sum
+from inkprop.model.nn.losses import HalfSquaredError
 
 
 class Working(NamedTuple):
+    """The texts are marked up as `nn.formulas` describes."""
+
+    subject: str  # a layer's word, for example
     formula: str
     numbers: str
-    sentence: str
+    sentence: str = ""
 
 
-def forward(trace: Trace, index: int, unit: int) -> Working:
-    """How layer `index` got one of its outputs."""
-    layer, x, outputs = trace.network.layers[index], trace.values[index], trace.values[index + 1]
-    at = _place(unit, outputs)
-    name, y = f"y{_index(at)}", number(outputs[at])
-    match layer:
-        case Dense():
-            total = _sum(layer.params["W"][at], x, layer.params["b"][at])
-            return Working(
-                "y[u] = Σᵢ W[u,i]·x[i] + b[u]",
-                f"{name} = {total} = {y}",
-                "Each unit multiplies every input by a weight of its own, and adds them up.",
-            )
-        case Convolution():
-            f, i, j = at
-            window = x[:, i : i + layer.size[0], j : j + layer.size[0]]
-            return Working(
-                "y[f,i,j] = Σ W[f,c,u,v]·x[c,i+u,j+v] + b[f]",
-                f"{name} = {_sum(layer.params['W'][f], window, layer.params['b'][f])} = {y}",
-                "Each filter slides over the image, and responds where the ink matches it.",
-            )
-        case MaxPooling():
-            rivals = ", ".join(map(number, x[_tile(at, layer.size[0])].flat[:16]))
-            return Working(
-                f"y[c,i,j] = the largest x in its {layer.size[0]}×{layer.size[0]} tile",
-                f"{name} = max({rivals}{', …' * (layer.size[0] > 4)}) = {y}",
-                "Only the strongest response in each tile is kept, so small shifts matter less.",
-            )
-        case ReLU():
-            return Working(
-                "y = max(x, 0)",
-                f"{name} = max({number(x[at])}, 0) = {y}",
-                "Negative values become zero. Without such a bend, more layers would add nothing.",
-            )
-        case Sigmoid():
-            return Working(
-                "y = 1 / (1 + e^−x)",
-                f"{name} = 1 / (1 + e^{_factor(-x[at])}) = {y}",
-                "Each value is squeezed to between 0 and 1.",
-            )
-        case BatchNormalisation():
-            arrays = (layer.params["gamma"], layer.statistics["mean"], layer.sigma)
-            gamma, mean, sigma, beta = (_factor(a[at[0]]) for a in (*arrays, layer.params["beta"]))
-            return Working(
-                "y = γ·(x − μ)/σ + β",
-                f"{name} = {gamma}×({number(x[at])} − {mean})/{sigma} + {beta} = {y}",
-                "Values are rescaled by the mean and spread seen in training, which steadies it.",
-            )
-        case Dropout():
-            sentence = "Dropout silences random units in training only; now all pass through."
-        case Padding():
-            return Working(
-                "y = x, inside a border of 0", f"{name} = {y}", "A blank border is added."
-            )
-        case _:
-            sentence = "The maps are laid end to end, as one long vector for the dense layer."
-    return Working("y = x", f"{name} = {y}", sentence)
+def explain(trace: Trace, layer: int, quantity: Quantity, element: int) -> Working:
+    """For any element of `trace.array(layer, quantity)`."""
+    at = ",".join(map(str, place_of(element, trace.array(layer, quantity))))
+    if quantity.is_of_weights:
+        weight = Weight(layer, element)
+        working = weight_gradient(trace, weight, edges_from_weight(trace, weight))
+        value, _ = trace.value_and_gradient(weight)
+        return working._replace(numbers=f"w = W_{{{at}}} = {number(value)};  {working.numbers}")
+    name = f"y_{{{at}}}"
+    if quantity is Quantity.OUTPUT:
+        return forward(trace, layer, element, name) if layer >= 0 else pixel(trace, element, name)
+    if layer == len(trace.layers) - 1:
+        return output_gradient(trace, element, name)
+    edges = edges_from_input(trace, layer + 1, element)
+    return backward(trace, layer + 1, element, f"x_{{{at}}}", edges)
 
 
-def backward(trace: Trace, index: int, unit: int) -> Working:
-    """How layer `index` passed the error on to one of its inputs."""
-    layer, x, dy = trace.network.layers[index], trace.values[index], trace.deltas[index + 1]
-    at = _place(unit, x)
-    name, dx = f"δx{_index(at)}", number(trace.deltas[index][at])
-    match layer:
-        case Dense():
-            return Working(
-                "δx[i] = Σᵤ W[u,i]·δy[u]",
-                f"{name} = {_sum(layer.params['W'][:, at[0]], dy)} = {dx}",
-                "Each input shares the blame for every unit that it fed, by the weight between.",
-            )
-        case Convolution():
-            (c, i, j), k = at, layer.size[0]
-            reached = np.pad(dy, [(0, 0), (k - 1, k - 1), (k - 1, k - 1)])[:, i : i + k, j : j + k]
-            return Working(
-                "δx[c,i,j] = Σ W[f,c,u,v]·δy[f,i−u,j−v]",
-                f"{name} = {_sum(layer.params['W'][:, c], reached[:, ::-1, ::-1])} = {dx}",
-                "Each input is blamed for the error of every window that it lay in.",
-            )
-        case MaxPooling():
-            tile = (at[0], at[1] // layer.size[0], at[2] // layer.size[0])
-            won = trace.deltas[index][at] != 0
-            route = f"x{_index(at)} = {number(x[at])} won its tile, so {name} = δy{_index(tile)} = "
-            return Working(
-                "δx = δy for the largest x in each tile, and 0 for the others",
-                route + dx if won else f"no error takes this route, so {name} = 0",
-                "The error goes back along the route that the value came by; the losers get none.",
-            )
-        case ReLU():
-            return Working(
-                "δx = δy where x > 0, and 0 elsewhere",
-                f"x{_index(at)} = {number(x[at])}, "
-                f"so {name} = {_factor(dy[at])}×{int(x[at] > 0)} = {dx}",
-                "A unit that was off changed nothing, so it gets no blame.",
-            )
-        case Sigmoid():
-            y = number(trace.values[index + 1][at])
-            return Working(
-                "δx = δy·y·(1 − y)",
-                f"{name} = {_factor(dy[at])}×{y}×(1 − {y}) = {dx}",
-                "The error shrinks by the sigmoid's slope, which is nearly flat near 0 and 1.",
-            )
-        case BatchNormalisation():
-            gamma, sigma = _factor(layer.params["gamma"][at[0]]), number(layer.sigma[at[0]])
-            return Working(
-                "δx = δy·γ/σ",
-                f"{name} = {_factor(dy[at])}×{gamma}/{sigma} = {dx}",
-                "The error is scaled just as the value was. For one sample, μ and σ are constants.",
-            )
-    return Working("δx = δy", f"{name} = {dx}", "Each error returns to where its value came from.")
+def pixel(trace: Trace, unit: int, name: str) -> Working:
+    numbers = f"{name} = {trace.image.flat[unit]} / 255 = {result(trace.values[0].flat[unit])}"
+    return Working("input", "grey level / 255", numbers, "Paper is 0, and full ink is 1.")
 
 
-def weight_gradient(trace: Trace, index: int, weight: int) -> Working:
-    """How layer `index` found the gradient of one of its weights."""
-    layer, x, dy = trace.network.layers[index], trace.values[index], trace.deltas[index + 1]
-    gradients = layer.grads[weights_name(trace, index)]
-    at = _place(weight, gradients)
-    result = number(gradients[at])
-    if isinstance(layer, BatchNormalisation):
-        standard = layer.centred[:, at[0]] / layer.sigma[at[0]]
-        return Working(
-            "Δγ = Σ δy·(x − μ)/σ,   Δβ = Σ δy",
-            f"Δγ{_index(at)} = {_sum(dy[at[0]], standard)} = {result}",
-            "The scale and the shift are weights too, and learn in the same way.",
-        )
-    if isinstance(layer, Convolution):
-        f, c, u, v = at
-        seen = x[c, u : u + dy.shape[1], v : v + dy.shape[2]]
-        return Working(
-            "ΔW[f,c,u,v] = Σᵢⱼ δy[f,i,j]·x[c,i+u,j+v],   Δb[f] = Σᵢⱼ δy[f,i,j]",
-            f"ΔW{_index(at)} = {_sum(dy[f], seen)} = {result}",
-            "A filter's weight is used at every place, so its gradient adds up over all of them.",
-        )
+def forward(trace: Trace, index: int, unit: int, name: str, lit: int | None = None) -> Working:
+    """How layer `index` got one of its outputs. The input `lit` is highlighted."""
+    layer, x, y = trace.layers[index], trace.values[index], trace.values[index + 1]
+    steps = [name, result(y.flat[unit])]
+    if not layer.only_moves:
+        marked = np.arange(x.size).reshape(x.shape) == lit
+        steps.insert(1, layer.with_numbers(x, place_of(unit, y), marked))
+    formulas = layer.formulas()
+    return Working(layer.word, formulas.forward, " = ".join(steps), formulas.about)
+
+
+def backward(
+    trace: Trace, index: int, unit: int, name: str, edges: Edges, lit: int | None = None
+) -> Working:
+    """How layer `index` found the gradient of an input. That of the output `lit` is highlighted."""
+    layer, x, dy = trace.layers[index], trace.values[index], trace.gradients[index + 1]
+    formulas, total = layer.formulas(), _chain(edges, dy, lit)
+    if len(edges.units) == 1 and (slope := layer.slope_with_numbers(x, place_of(unit, x))):
+        total = f"{slope} × {factor(dy.flat[edges.units[0]], lit is not None)}"
     return Working(
-        "ΔW[u,i] = δy[u]·x[i],   Δb[u] = δy[u]",
-        f"ΔW{_index(at)} = {_sum(dy[at[0]], x[at[1]])} = {result}",
-        "A weight's gradient is the error at its output times the value at its input.",
+        layer.word,
+        _rule("x", edges, formulas.slope),
+        f"∂L/∂{name} = {total} = {result(trace.gradients[index].flat[unit])}",
+        formulas.about_slope or "The gradient is multiplied by the layer's slope.",
     )
 
 
-def weights_name(trace: Trace, index: int) -> str:
-    """The key of a layer's main parameters, or "" if it has none."""
-    return next(iter(trace.network.layers[index].params), "")
+def weight_gradient(trace: Trace, weight: Weight, edges: Edges, lit: int | None = None) -> Working:
+    layer, dy = trace.layers[weight.layer], trace.gradients[weight.layer + 1]
+    return Working(
+        layer.word,
+        _rule("w", edges, layer.formulas().weight_slope),
+        f"∂L/∂w = {_chain(edges, dy, lit)} = {result(trace.value_and_gradient(weight)[1])}",
+        "The weight is used at many places, so its gradient is a sum over all of them."
+        if len(edges.units) > 1
+        else "A weight's gradient is the value at its input times the gradient at its output.",
+    )
 
 
-def number(value: SupportsFloat) -> str:
-    return f"{float(value) + 0:.4g}".replace("-", "−")
+def output_gradient(trace: Trace, unit: int, name: str = "z") -> Working:
+    squared = isinstance(trace.network.loss, HalfSquaredError)
+    symbol, said = ("z", trace.values[-1]) if squared else ("p", trace.probabilities)
+    difference = f"{factor(said[unit], lit=True)} − {int(unit == trace.label)}"
+    return Working(
+        "loss",
+        f"∂L/∂z = {symbol} − t",
+        f"∂L/∂{name} = {difference} = {result(trace.gradients[-1][unit])}",
+        f"For an output z, it is what the network said, {symbol}, minus the target t. "
+        "t is 1 for the right class and 0 for the others.",
+    )
 
 
-def _factor(value: SupportsFloat) -> str:
-    return f"({number(value)})" if float(value) < 0 else number(value)
+def _rule(variable: str, edges: Edges, slope: str) -> str:
+    chain = f"∂L/∂{variable} = {'Σ ' * (len(edges.units) > 1)}∂y/∂{variable} · ∂L/∂y"
+    return f"{chain}\n∂y/∂{variable} = {slope}" if slope else chain
 
 
-def _sum(a: Floats, b: Floats, bias: Floats | None = None) -> str:
-    """The largest products written out, and the rest in one figure."""
-    a, b = np.ravel(a), np.ravel(b)
-    order = np.argsort(-np.abs(a * b), kind="stable")
-    terms = [f"{_factor(a[i])}×{_factor(b[i])}" for i in order[:_SHOWN]]
-    if len(rest := order[_SHOWN:]):
-        terms.append(f"{_factor(a[rest] @ b[rest])} [{len(rest):,} more]")
-    if bias is not None:
-        terms.append(f"{_factor(bias)} [bias]")
-    return " + ".join(terms)
-
-
-def _place(flat: int, array: Floats) -> tuple[int, ...]:
-    return tuple(map(int, np.unravel_index(flat, array.shape)))
-
-
-def _index(place: tuple[int, ...]) -> str:
-    return f"[{','.join(map(str, place))}]"
-
-
-def _tile(at: tuple[int, ...], size: int) -> tuple[int, slice, slice]:
-    c, i, j = at
-    return c, slice(i * size, (i + 1) * size), slice(j * size, (j + 1) * size)
+def _chain(edges: Edges, dy: Floats, lit: int | None) -> str:
+    others = "more terms" if lit is None else "other paths"
+    return weighted_sum(edges.slopes, dy.flat[edges.units], edges.units == lit, others)

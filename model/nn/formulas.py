@@ -1,6 +1,7 @@
 """How a layer writes out its mathematics for the Inspect page.
 
-In these texts, `x_{i}` has a subscript, `e^{x}` has an exponent, and `⟦0.5⟧` is highlighted.
+In these texts, `x_{i}` has a subscript and `e^{x}` an exponent. `⟦0.5⟧` is highlighted, as the
+number that the reader is following, `⟪0.5⟫` is a result, and `[bias]` is a note.
 """
 
 from typing import NamedTuple, SupportsFloat, TypeAlias
@@ -28,15 +29,18 @@ class Formulas(NamedTuple):
 MOVED = "1", "The gradient goes back unchanged, to the place that the value came from."
 
 
-def number(value: SupportsFloat) -> str:
-    digits, _, exponent = f"{float(value) + 0:.4g}".partition("e")
-    return (f"{digits}·10^{{{int(exponent)}}}" if exponent else digits).replace("-", "−")
+def number(value: SupportsFloat, digits: int = 4) -> str:
+    text, _, exponent = f"{float(value) + 0:.{digits}g}".partition("e")
+    return (f"{text}·10^{{{int(exponent)}}}" if exponent else text).replace("-", "−")
+
+
+def marked(value: SupportsFloat, lit: bool = False) -> str:
+    return f"⟦{number(value)}⟧" if lit else number(value)
 
 
 def factor(value: SupportsFloat, lit: bool = False) -> str:
     """A number that can stand after a sign."""
-    text = f"⟦{number(value)}⟧" if lit else number(value)
-    return f"({text})" if float(value) < 0 else text
+    return f"({marked(value, lit)})" if float(value) < 0 else marked(value, lit)
 
 
 def weighted_sum(a: Floats, b: Floats, lit: Mask, others: str = "more terms") -> str:
@@ -50,3 +54,7 @@ def weighted_sum(a: Floats, b: Floats, lit: Mask, others: str = "more terms") ->
     if len(rest):
         terms.append(f"{factor(a[rest] @ b[rest])} [{len(rest):,} {others}]")
     return " + ".join(terms) or "0"
+
+
+def result(value: SupportsFloat) -> str:
+    return f"⟪{number(value)}⟫"

@@ -16,7 +16,7 @@ import numpy as np
 
 from inkprop.model.arrays import Floats, Integers, Mask
 from inkprop.model.errors import InkpropError
-from inkprop.model.nn.formulas import Formulas, Place, factor
+from inkprop.model.nn.formulas import Formulas, Place, marked
 from inkprop.model.nn.registry import Registry
 
 Shape: TypeAlias = tuple[int, ...]
@@ -102,9 +102,9 @@ class Layer(ABC):
 
         `lit` marks the input that the reader is following, if any.
         """
-        shown = [factor(value, lit=True) for value in x[lit]]
+        shown = [marked(value, lit=True) for value in x[lit]]
         if self.output_shape == self.input_shape and not shown:
-            shown = [factor(x[at])]
+            shown = [marked(x[at])]
         return f"{self.word}({', '.join(shown) or '…'})"
 
     def slope_with_numbers(self, x: Floats, at: Place) -> str:

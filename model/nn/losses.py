@@ -55,12 +55,6 @@ class SoftmaxCrossEntropy(Loss):
     def onnx(self) -> list[Operator]:
         return [Operator("Softmax")]
 
-    def forward(self, z: Floats, t: Floats) -> float:  # OLD
-        return -float(np.vdot(t, z - log_sum_exp(z)))
-
-    def backward(self, z: Floats, t: Floats) -> Floats:  # OLD
-        return softmax(z) - t
-
 
 class HalfSquaredError(Loss):
     """loss = ½ Σ (z − t)², where z comes from a sigmoid, and dz = z − t."""
@@ -79,12 +73,6 @@ class HalfSquaredError(Loss):
     def onnx(self) -> list[Operator]:
         floor = np.array(FLOOR, np.float32)
         return [Operator("Add", [floor]), Operator("LpNormalization", attributes={"p": 1})]
-
-    def forward(self, z: Floats, t: Floats) -> float:  # OLD
-        return 0.5 * float(np.square(z - t).sum())
-
-    def backward(self, z: Floats, t: Floats) -> Floats:  # OLD
-        return z - t
 
 
 def targets(labels: Integers, classes: int, smoothing: float = 0.0) -> Floats:

@@ -44,7 +44,7 @@ class Description:
         history = self.history
         if history and not history.finished:
             return f"stopped at {history.step / history.steps:.0%}"
-        return f"{history.test_accuracy:.2%}" if history and history.test_accuracy else ""
+        return history.test_text if history else ""
 
 
 def save_model(model: Model, path: str | Path) -> None:

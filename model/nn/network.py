@@ -59,6 +59,12 @@ class Network:
             dy = layer.backward(dy)
         self.layers[first].backward_params(dy)
 
+    def input_gradient(self, dy: Floats) -> Floats:
+        """The same chain rule, all the way to the pixels. It leaves `gradients` alone."""
+        for layer in reversed(self.layers):
+            dy = layer.backward(dy)
+        return dy
+
     def input_for(self, images: Pixels) -> Floats:
         """Grey levels (N, H, W) as the first layer takes them: (H, 1, W, N), from 0 to 1."""
         x = np.ascontiguousarray(images.transpose(1, 2, 0)).astype(self.parameters.dtype)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkprop.model.arrays import Floats, Mask
-from inkprop.model.nn.formulas import Formulas, Place, factor, number
+from inkprop.model.nn.formulas import Formulas, Place, factor, marked, number
 from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 EPSILON = 1e-5
@@ -87,7 +87,7 @@ class BatchNormalisation(Layer):
     def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
         arrays = self.params["gamma"], self.statistics["mean"], self.sigma, self.params["beta"]
         gamma, mean, sigma, beta = (factor(array[at[0]]) for array in arrays)
-        return f"{gamma} × ({factor(x[at], lit[at])} − {mean}) / {sigma} + {beta}"
+        return f"{gamma} × ({marked(x[at], lit[at])} − {mean}) / {sigma} + {beta}"
 
     def slope_with_numbers(self, x: Floats, at: Place) -> str:
         return f"{number(self.params['gamma'][at[0]])} / {number(self.sigma[at[0]])}"

@@ -13,18 +13,14 @@ class MaxPooling(Pooling):
     example, purpose = "pool2", "the largest of each 2×2 tile"
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
-        self.tiles = self.cut(x)
-        self.y: Floats = self.tiles.max(axis=0)
-        return self.y
+        tiles = self.cut(x)
+        y: Floats = tiles.max(axis=0)
+        self.largest = only_first(tiles == y)
+        return y
 
     def backward(self, dy: Floats) -> Floats:
         """dx = dy for the largest x of each tile, and 0 for the others."""
-        largest = self.tiles == self.y
-        found = largest[0].copy()
-        for place in largest[1:]:  # in a tie, only the first counts
-            place &= ~found
-            found |= place
-        return self.join(largest * dy)
+        return self.join(self.largest * dy)
 
     def formulas(self) -> Formulas:
         return Formulas(
@@ -39,3 +35,12 @@ class MaxPooling(Pooling):
 
     def onnx(self) -> list[Operator]:
         return [Operator("MaxPool", attributes={"kernel_shape": self.size, "strides": self.size})]
+
+
+def only_first(largest: Mask) -> Mask:
+    """In a tie, only the first counts. argmax would find it too, but much more slowly."""
+    found = largest[0].copy()
+    for place in largest[1:]:
+        place &= ~found
+        found |= place
+    return largest

@@ -5,7 +5,7 @@ import numpy as np
 from inkprop.model.arrays import Floats, Integers, Mask
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.fast import tiles
-from inkprop.model.nn.formulas import Place, factor
+from inkprop.model.nn.formulas import Place, marked
 from inkprop.model.nn.layer import Layer, Shape
 
 _MOST_SHOWN = 9  # values of a tile
@@ -42,5 +42,5 @@ class Pooling(Layer):
     def tile_numbers(self, x: Floats, at: Place, lit: Mask) -> list[str]:
         (c, i, j), (p, q) = at, self.size
         tile = np.s_[c, i * p : (i + 1) * p, j * q : (j + 1) * q]
-        numbers = list(map(factor, x[tile].flat[:_MOST_SHOWN], lit[tile].flat))
+        numbers = list(map(marked, x[tile].flat[:_MOST_SHOWN], lit[tile].flat))
         return numbers + ["…"] * (self.area > _MOST_SHOWN)

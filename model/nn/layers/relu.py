@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkprop.model.arrays import Floats, Mask
-from inkprop.model.nn.formulas import Formulas, Place, factor
+from inkprop.model.nn.formulas import Formulas, Place, marked
 from inkprop.model.nn.layer import Layer, Mode, Operator, register
 
 
@@ -30,7 +30,7 @@ class ReLU(Layer):
         )
 
     def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
-        return f"max({factor(x[at], lit[at])}, 0)"
+        return f"max({marked(x[at], lit[at])}, 0)"
 
     def onnx(self) -> list[Operator]:
         return [Operator("Relu")]
