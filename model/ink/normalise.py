@@ -5,7 +5,6 @@ from PIL import Image
 
 from inkprop.model.arrays import SIDE, Floats, Pixels
 from inkprop.model.formats import Preparation
-from inkprop.model.ink import paper
 from inkprop.model.ink.framing import BOX, frame, is_framed
 
 _FINE = 4  # strokes are widened or thinned at this many times the final size
@@ -19,6 +18,8 @@ def prepare(grey: Pixels, preparation: Preparation) -> Pixels:
     for ink_bright in (grey, 255 - grey):
         if is_framed(ink_bright[None])[0]:
             return ink_bright
+    from inkprop.model.ink import paper  # it loads scipy, which is slow
+
     return normalise(paper.find_ink(grey))
 
 
@@ -29,7 +30,7 @@ def normalise(ink: Floats) -> Pixels:
     ink = (ink / np.percentile(ink[ink > 0.3 * ink.max()], 70)).clip(0, 1).astype(np.float32)
     rows, columns = (np.flatnonzero((ink > 0.25).any(axis=axis)) for axis in (1, 0))
     ink = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    width = paper.stroke_width(ink) * BOX / max(ink.shape)
+    width = stroke_width(ink) * BOX / max(ink.shape)
     growth = round((float(np.clip(width, _THINNEST, _THICKEST)) - width) / 2 * _FINE)
     growth = max(growth, -2)
     scale = (BOX * _FINE - 2 * max(growth, 0)) / max(ink.shape)
@@ -46,6 +47,12 @@ def normalise(ink: Floats) -> Pixels:
     full = np.percentile(box[box > 0.3 * box.max()], 80)
     framed: Pixels = frame((box / full).clip(0, 1)[None])[0]
     return framed
+
+
+def stroke_width(ink: Floats) -> float:
+    """A long stroke's area over half its outline, for ink from 0 to 1."""
+    outline = np.hypot(*np.gradient(np.pad(ink, 2))).sum()
+    return float(2 * ink.sum() / max(outline, 1e-9))
 
 
 def _grown(ink: Floats, step: int) -> Floats:

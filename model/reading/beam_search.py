@@ -1,6 +1,6 @@
 """The likely texts of a line network's output, by CTC's prefix beam search."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -8,47 +8,56 @@ import numpy as np
 from inkprop.model.arrays import Floats
 from inkprop.model.formats import LINE_CLASSES, UNKNOWN
 
-NEGLIGIBLE = 0.002  # a class with less probability in a frame is not followed
-_BEAM = 12
+NEGLIGIBLE = 0.004  # a class with less probability in a frame is not followed
+_BEAM = 16
+_FAINTEST = 0.002  # of the best prefix's probability
 
+Frame: TypeAlias = tuple[float, list[tuple[str, float]]]
+"""Its place along the line, and its likely classes with their probabilities. The blank is ""."""
 Spellings: TypeAlias = dict[str, tuple[float, tuple[float, ...]]]
-"""For each text, its probability and where its symbols are."""
+"""For each text, its probability and the places of its symbols."""
 
 
-def spellings(probabilities: Floats, places: Floats) -> Spellings:
-    """For frames (F, classes) at `places` (F,). Each text sums all the paths that spell it."""
-    choices: list[list[tuple[str, float]]] = [[] for _ in places]
-    frames, classes = np.nonzero(probabilities > NEGLIGIBLE)
-    for frame, index, p in zip(
-        frames.tolist(), classes.tolist(), probabilities[frames, classes].tolist(), strict=True
+def inked_frames(probabilities: Floats, places: Floats) -> list[Frame]:
+    """Those of the frames (F, classes) that may hold a symbol, and the first blank after each run."""
+    inked = probabilities[:, -1] < 1 - NEGLIGIBLE
+    inked[1:] |= inked[:-1].copy()
+    kept = probabilities[inked]
+    frames: list[Frame] = [(place, []) for place in places[inked].tolist()]
+    rows, classes = np.nonzero(kept > NEGLIGIBLE)
+    for row, index, p in zip(
+        rows.tolist(), classes.tolist(), kept[rows, classes].tolist(), strict=True
     ):
-        choices[frame].append((LINE_CLASSES[index], p))
-    # A prefix is its text and the class of its last frame, since a repeat of that adds nothing.
-    beam = {("", ""): 1.0}
-    # For each text, the place of each symbol and the sum of its weights so far.
-    where: dict[tuple[str, str], tuple[tuple[float, ...], float]] = {("", ""): ((), 0.0)}
-    for place, options in zip(places.tolist(), choices, strict=True):
-        grown: dict[tuple[str, str], float] = defaultdict(float)
-        moved = {}
-        for (text, last), before in beam.items():
-            centres, weight = where[text, last]
+        frames[row][1].append((LINE_CLASSES[index], p))
+    return frames
+
+
+def spellings(frames: Iterable[Frame]) -> Spellings:
+    """Each text has the sum of all the paths that spell it, and the places of the likeliest."""
+    # A prefix is its text and its last frame's class, since a repeat of that class adds nothing.
+    # It has its probability, the places of its symbols, and the peak probability of the last one.
+    beam: dict[tuple[str, str], tuple[float, tuple[float, ...], float]] = {("", ""): (1.0, (), 0.0)}
+    for place, options in frames:
+        grown: dict[tuple[str, str], tuple[float, tuple[float, ...], float]] = {}
+        least = _FAINTEST * max(entry[0] for entry in beam.values()) * max(p for _, p in options)
+        for (text, last), (before, places, peak) in beam.items():
             for symbol, p in options:
+                if (chance := before * p) < least:
+                    continue
                 # Neighbouring words are one stretch of unknown writing.
-                repeats = symbol == last or (symbol == UNKNOWN and text.endswith(UNKNOWN))
-                key = (text if repeats else text + symbol, symbol)
-                if before * p > grown[key]:
-                    if not symbol:
-                        moved[key] = centres, weight
-                    elif repeats:
-                        centre = (centres[-1] * weight + place * p) / (weight + p)
-                        moved[key] = (*centres[:-1], centre), weight + p
-                    else:
-                        moved[key] = (*centres, place), p
-                grown[key] += before * p
-        best = sorted(grown.items(), key=lambda item: -item[1])[: 2 * _BEAM]
-        beam, where = {key: p for key, p in best if p > 1e-4 * best[0][1]}, moved
+                if not symbol or symbol == last or symbol == UNKNOWN == text[-1:]:
+                    key, is_peak = (text, symbol), symbol and p > peak
+                    entry = ((*places[:-1], place), p) if is_peak else (places, peak)
+                else:
+                    key, entry = (text + symbol, symbol), ((*places, place), p)
+                if other := grown.get(key):
+                    chance, entry = chance + other[0], entry if chance > other[0] else other[1:]
+                grown[key] = chance, *entry
+        beam = grown
+        if len(beam) > _BEAM:
+            beam = dict(sorted(grown.items(), key=lambda item: -item[1][0])[:_BEAM])
     found: Spellings = {}
-    for key, p in beam.items():
-        total, centres = found.get(key[0], (0.0, where[key][0]))
-        found[key[0]] = total + p, centres
+    for (text, _), (chance, places, _) in sorted(beam.items(), key=lambda item: -item[1][0]):
+        total, places = found.get(text, (0.0, places))
+        found[text] = total + chance, places
     return found

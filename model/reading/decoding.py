@@ -4,21 +4,22 @@ The line is cut into slots wherever every view is sure that there is nothing. Ea
 by itself, so the work grows only with the length of the line, and doubt stays where it belongs.
 """
 
+import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, pairwise
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
 
 from inkprop.model.arrays import Floats
-from inkprop.model.formats import DIGITS, SYMBOLS
 from inkprop.model.reading import grammar
-from inkprop.model.reading.beam_search import NEGLIGIBLE, spellings
+from inkprop.model.reading.beam_search import Spellings, inked_frames, spellings
 
 _PATTERN = str.maketrans("123456789,", "000000000.")
 _SLOT_GAP = 1.7  # frames without a symbol, between the middles of two that may have one
 _UNSEEN = 0.003  # the probability of a text that one view's search didn't find
-_INDEX = {symbol: index for index, symbol in enumerate(SYMBOLS)}
+_WORTH_JUDGING = 0.01
 
 
 class Frames(NamedTuple):
@@ -29,93 +30,100 @@ class Frames(NamedTuple):
 
 
 class Found(NamedTuple):
-    """A symbol or, with no `belief`, a place where there is most likely none."""
+    """A symbol or, with no `text`, a place where there is most likely none."""
 
     place: float
     certainty: float  # that this kind of symbol is here: a digit, a point, or this very sign
-    belief: Floats | None  # over SYMBOLS, within that kind
+    text: str = ""
+    belief: Mapping[str, float] = {}  # within that kind
     rival: tuple[str, float] | None = None  # the best reading of another kind
 
     @property
-    def text(self) -> str:
-        return "" if self.belief is None else SYMBOLS[int(self.belief.argmax())]
-
-    @property
     def is_digit(self) -> bool:
-        return self.text in DIGITS
+        return self.text.isdigit()
+
+
+Judge: TypeAlias = Callable[[list[Found], list[Found], list[Found]], float]
+"""How well some symbols fit the ink, given those before and after them."""
 
 
 class _Slot(NamedTuple):
     middle: float
-    texts: dict[str, float]
-    places: dict[str, tuple[float, ...]]
+    patterns: dict[str, dict[str, float]]  # the texts of each pattern, and their probabilities
+    places: dict[str, list[float]]  # of each text's symbols
 
 
-def decode(views: Sequence[Frames]) -> list[Found]:
-    slots = _slots(views)
-    patterns: list[dict[str, float]] = [defaultdict(float) for _ in slots]
-    for slot, sums in zip(slots, patterns, strict=True):
-        for text, p in slot.texts.items():
-            sums[text.translate(_PATTERN)] += p
+def decode(views: Sequence[Frames], sharpness: float, judge: Judge | None = None) -> list[Found]:
+    """Probabilities are raised to the power `sharpness`. `judge` gives a second opinion on the
+    likely readings of each doubtful slot."""
+    slots = _slots(views, sharpness)
+    patterns = [{k: sum(texts.values()) for k, texts in slot.patterns.items()} for slot in slots]
     best, beliefs = grammar.weighed(patterns)
-    return [found for each in zip(slots, best, beliefs, strict=True) for found in _symbols(*each)]
+    found = list(map(_symbols, slots, best, beliefs))
+    if judge is None:
+        return list(chain(*found))
+    for k, (slot, belief) in enumerate(zip(slots, beliefs, strict=True)):
+        likely = sorted((p for p in belief if belief[p] > _WORTH_JUDGING), key=belief.__getitem__)
+        if len(likely) > 1:
+            before, after = list(chain(*found[:k])), list(chain(*found[k + 1 :]))
+            scores = {p: judge(before, _symbols(slot, p, belief), after) for p in likely[-4:]}
+            for pattern in patterns[k]:
+                patterns[k][pattern] *= scores.get(pattern, min(scores.values()))
+    return list(chain(*map(_symbols, slots, *grammar.weighed(patterns))))
 
 
 def confidence(found: Sequence[Found]) -> float:
     """That all of a line is right, by the line network alone."""
-    return float(np.prod([f.certainty * (f.belief.max() if f.is_digit else 1) for f in found]))  # type: ignore[union-attr]
+    return math.prod(f.certainty * (f.belief[f.text] if f.is_digit else 1) for f in found)
 
 
-def _slots(views: Sequence[Frames]) -> list[_Slot]:
-    inked = [np.flatnonzero(view.probabilities[:, -1] < 1 - NEGLIGIBLE) for view in views]
-    places = np.sort(np.concatenate([v.places[i] for v, i in zip(views, inked, strict=True)]))
-    if not len(places):
-        return []
-    stride = max(view.places[1] - view.places[0] for view in views)
-    breaks = np.flatnonzero(np.diff(places) > _SLOT_GAP * stride)
+def _slots(views: Sequence[Frames], sharpness: float) -> list[_Slot]:
+    frames = [inked_frames(*view) for view in views]
+    places = sorted(place for each in frames for place, options in each if options[0][0])
+    widest = _SLOT_GAP * max(float(view.places[1] - view.places[0]) for view in views)
+    breaks = [k for k in range(1, len(places)) if places[k] - places[k - 1] > widest]
     slots = []
-    for low, high in zip(places[np.r_[0, breaks + 1]], places[np.r_[breaks, -1]], strict=True):
-        parts = [
-            slice(v.places.searchsorted(low), v.places.searchsorted(high, "right")) for v in views
-        ]
-        each = [
-            spellings(v.probabilities[k], v.places[k]) for v, k in zip(views, parts, strict=True)
-        ]
-        slots.append(_Slot((low + high) / 2, *_combined(each)))
+    for start, stop in pairwise([0, *breaks, len(places)] if places else []):
+        low, high, place = places[start], places[stop - 1], itemgetter(0)
+        parts = (
+            f[bisect_left(f, low, key=place) : bisect_right(f, high, key=place)] for f in frames
+        )
+        slots.append(_combined(list(map(spellings, parts)), (low + high) / 2, sharpness))
     return slots
 
 
-def _combined(
-    views: list[dict[str, tuple[float, tuple[float, ...]]]],
-) -> tuple[dict[str, float], dict[str, tuple[float, ...]]]:
-    """The mean over the views, of each text's probability and of its places."""
-    texts, places = {}, {}
-    for text in dict.fromkeys(text for view in views for text in view):
-        found = [view[text] for view in views if text in view]
-        texts[text] = total = sum(p for p, _ in found)
-        places[text] = tuple(sum(p * at[k] for p, at in found) / total for k in range(len(text)))
-    return {text: p / len(views) for text, p in texts.items()}, places
+def _combined(views: list[Spellings], middle: float, sharpness: float) -> _Slot:
+    """Over the views: the geometric mean of each text's probability, and the mean of its places."""
+    slot = _Slot(middle, defaultdict(dict), {})
+    for text in dict.fromkeys(chain(*views)):
+        chances, places = zip(*(view[text] for view in views if text in view), strict=True)
+        product = math.prod(p + _UNSEEN for p in chances) * _UNSEEN ** (len(views) - len(chances))
+        slot.patterns[text.translate(_PATTERN)][text] = product ** (sharpness / len(views))
+        slot.places[text] = [sum(each) / len(each) for each in zip(*places, strict=True)]
+    return slot
 
 
 def _symbols(slot: _Slot, pattern: str, beliefs: dict[str, float]) -> list[Found]:
     if not pattern:
-        return [Found(slot.middle, beliefs[pattern], None)]
-    alike = {text: p for text, p in slot.texts.items() if text.translate(_PATTERN) == pattern}
-    best = max(alike, key=alike.__getitem__)
-    within = np.zeros((len(pattern), len(SYMBOLS)))
+        return [Found(slot.middle, beliefs[pattern])]
+    alike = slot.patterns[pattern]
+    best, total = max(alike, key=alike.__getitem__), sum(alike.values())
+    within: list[dict[str, float]] = [defaultdict(float) for _ in pattern]
     for text, p in alike.items():
-        within[range(len(text)), [_INDEX[symbol] for symbol in text]] += p
-    within /= within.sum(axis=1, keepdims=True)
+        for belief, symbol in zip(within, text, strict=True):
+            belief[symbol] += p / total
     # Each rival pattern puts its doubt on the first symbol where it differs.
     doubts = [0.0] * len(pattern)
     rivals: list[tuple[str, float] | None] = [None] * len(pattern)
-    for other, p in sorted(beliefs.items(), key=lambda item: item[1]):
+    for other, p in sorted(beliefs.items(), key=itemgetter(1)):
         if other != pattern:
             at = next((k for k, kind in enumerate(pattern) if other[k : k + 1] != kind), -1)
             doubts[at] += p
             if len(other) == len(pattern):
-                texts = (text for text in slot.texts if text.translate(_PATTERN) == other)
-                rivals[at] = max(texts, key=slot.texts.__getitem__)[at], p
-    left = 1 - np.cumsum([0.0, *doubts])
-    certainties = (left[1:] / left[:-1].clip(1e-12)).clip(0, 1).tolist()
-    return list(map(Found, slot.places[best], certainties, within, rivals))
+                rivals[at] = max(slot.patterns[other].items(), key=itemgetter(1))[0][at], p
+    found, left = [], 1.0
+    for place, doubt, belief, rival in zip(slot.places[best], doubts, within, rivals, strict=True):
+        certainty = max(1 - doubt / left, 1e-6)
+        found.append(Found(place, certainty, max(belief, key=belief.__getitem__), belief, rival))
+        left *= certainty
+    return found

@@ -19,7 +19,10 @@ _DOT = 0.16  # a smaller stroke may be a decimal point
 _APART = 0.15  # strokes that are further apart don't touch
 _WIDEST_DIGIT = 1.7
 
-_UNEXPLAINED = 0.6  # the confidence that is left in a digit with a loose dot, or cut from a stroke
+# How well ink fits a digit with a loose dot, a symbol that is cut from a longer stroke, and a sign
+# that has an unusual number of strokes.
+_LOOSE_DOT, _CUT, _UNUSUAL = 0.1, 0.3, 0.2
+_STROKES = {**dict.fromkeys(".,-/()", (1,)), **dict.fromkeys("+×=:", (2,)), "÷": (3,), "$": (2, 3)}
 
 
 class DrawnLine:
@@ -69,23 +72,18 @@ class DrawnLine:
             else:
                 groups[owner].append(stroke)
         return [
-            piece_of(group, self._explained(group, text) * (0.9 if k in cut else 1))
-            if group
-            else None
+            piece_of(group, self._fit(group, text) * (_CUT if k in cut else 1)) if group else None
             for k, (group, text) in enumerate(zip(groups, texts, strict=True))
         ]
 
-    def _explained(self, group: list[Stroke], text: str) -> float:
-        """A dot that stands apart from its digit may be a point that the network overlooked."""
+    def _fit(self, group: list[Stroke], text: str) -> float:
+        if text not in DIGITS:
+            return 1.0 if len(group) in _STROKES.get(text, [len(group)]) else _UNUSUAL
+        # A dot that stands apart from its digit may be a point that the network overlooked.
         dots = [stroke for stroke in group if stroke.box.size < _DOT * self._height]
         rest = [stroke for stroke in group if stroke not in dots]
-        if (
-            text in DIGITS
-            and rest
-            and any(distance([d], rest) > _APART * self._height for d in dots)
-        ):
-            return _UNEXPLAINED
-        return 1.0
+        loose = rest and any(distance([dot], rest) > _APART * self._height for dot in dots)
+        return _LOOSE_DOT if loose else 1.0
 
 
 def side_by_side(line: FoundLine) -> list[Piece]:
@@ -99,10 +97,10 @@ def side_by_side(line: FoundLine) -> list[Piece]:
     return [piece_of(group) for group in groups]
 
 
-def piece_of(strokes: list[Stroke], explained: float = 1.0) -> Piece:
+def piece_of(strokes: list[Stroke], fit: float = 1.0) -> Piece:
     points = [stroke.points for stroke in strokes]
     key = tuple(each.tobytes() for each in points)
-    return Piece(box_of(strokes), lambda: pen.draw_strokes([points])[0], key, points, explained)
+    return Piece(box_of(strokes), lambda: pen.draw_strokes([points])[0], key, points, fit)
 
 
 def _nearest(places: Floats, x: Floats) -> np.ndarray:

@@ -11,7 +11,8 @@ from inkprop.model.reading.stroke import Stroke, box_of
 
 # All of these are shares of the height of the writing.
 _MAJOR = 0.55  # a stroke this tall shows where its line is
-_NEAR = 0.3  # a smaller stroke this close above or below a line belongs to it
+_LONGEST_COMMA = 1.0
+_NEAR = 0.45  # a smaller stroke this close above or below a line belongs to it
 _SMALLEST = 0.2  # a stroke that is far from every line must be this large to be writing
 _FLATTEST = 0.4  # of its width: a dash or an equals sign by itself counts as this tall
 
@@ -39,6 +40,7 @@ def find_lines(
     slope = _slope(boxes, height)
     boxes = boxes - slope * boxes[:, ::2].mean(axis=1, keepdims=True) * [0, 1, 0, 1]
     lines = _lines(boxes, amounts, np.arange(len(clumps)), _SMALLEST * height)
+    lines = _with_commas(boxes, lines)
     lines = _stacked(boxes, lines, lambda members: is_symbol(strokes_in(members)))
     lines.sort(key=lambda line: float(boxes[line, 1::2].mean()))
     return [FoundLine(strokes_in(k), _typical_height(boxes[k], amounts[k]), slope) for k in lines]
@@ -96,7 +98,7 @@ def _lines(boxes: Floats, amounts: Floats, members: Integers, least: float) -> l
         is_underline = (
             widths[index] > 1.5 * height and np.count_nonzero(gaps[:, 0] < -0.1 * height) > 1
         )
-        if away.min() <= (2 if is_flat else _NEAR + 0.15) * height and not is_underline:
+        if away.min() <= (2 if is_flat else _NEAR) * height and not is_underline:
             line_of[major[away.argmin()]].append(index)
         else:
             strays.append(index)
@@ -121,6 +123,23 @@ def _chained(boxes: Floats, members: Integers) -> list[list[int]]:
     return lines
 
 
+def _with_commas(boxes: Floats, lines: list[list[int]]) -> list[list[int]]:
+    """A long comma hangs so low that it looks like a small 1 in the next line."""
+    kept: list[list[int]] = []
+    for line in sorted(lines, key=lambda line: float(boxes[line, 1].min())):
+        left, top, right, bottom = boxes[line].T
+        if kept and len(line) < len(kept[-1]):
+            above = boxes[kept[-1]]
+            height, foot = np.percentile([above[:, 3] - above[:, 1], above[:, 3]], 70, axis=1)
+            is_small = (bottom - top < _LONGEST_COMMA * height) & (right - left < 0.6 * height)
+            is_between = (left > above[:, 0].min()) & (left < above[:, 0].max())
+            if (is_small & is_between & (top < foot + 0.15 * height)).all():
+                kept[-1] += line
+                continue
+        kept.append(line)
+    return kept
+
+
 def _stacked(
     boxes: Floats, lines: list[list[int]], is_symbol: Callable[[list[int]], bool]
 ) -> list[list[int]]:
@@ -134,7 +153,7 @@ def _stacked(
             continue
         low, high = boxes[short, :2].min(axis=0), boxes[short, 2:].max(axis=0)
         shared = np.minimum(high, boxes[:, 2:]) - np.maximum(low, boxes[:, :2])
-        close = (shared > -np.array([0.1, _NEAR]) * (high - low).max()).all(axis=1)
+        close = (shared > -np.array([0.1, 0.3]) * (high - low).max()).all(axis=1)
         for other in np.unique(owner[close & (owner > position)])[:3]:
             if is_symbol(short + np.flatnonzero(close & (owner == other))[:8].tolist()):
                 lines[other] += short

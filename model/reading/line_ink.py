@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     image: Callable[[], Pixels]  # draws it at 28×28
     key: Hashable = None  # equal for equal ink, in a drawing
     strokes: Strokes = ()
-    explained: float = 1.0  # lower if some of it doesn't look like a part of one symbol
+    fit: float = 1.0  # lower if its strokes are not what that symbol usually has
 
 
 class LineInk(Protocol):

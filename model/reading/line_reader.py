@@ -1,20 +1,20 @@
 """Reads lines: the line network finds the symbols, and the model in use helps to name the digits."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from inkprop.model.formats import DIGITS
+from inkprop.model.nn.layer import BATCH, DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
-from inkprop.model.reading.answer import Line
-from inkprop.model.reading.decoding import Found
+from inkprop.model.reading.answer import Line, Symbol
+from inkprop.model.reading.decoding import Found, Judge
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.line_network import LineNetwork
 from inkprop.model.reading.naming import Namer, Seen, shipped
+from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
 
-_BEYOND_DOUBT = 0.99  # the CNN could not overturn such a digit in a picture, so it is not asked
+_BEYOND_DOUBT = 0.95  # the CNN could not overturn such a digit in a picture, so it is not asked
 
 
 class _Parts(NamedTuple):
@@ -29,16 +29,17 @@ class LineReader:
         self._cnn = namer if namer.is_shipped_cnn else Namer(shipped("cnn"))
 
     def read(self, inks: Sequence[LineInk], quick: bool = False) -> list[Line]:
-        decoded = self._network.read(inks, quick)
+        decoded = self._network.read(inks, self._judge_of, quick)
         parts = [self._parts(ink, each.found) for ink, each in zip(inks, decoded, strict=True)]
+        mode = DRAWING if inks and inks[0].is_drawn and not quick else BATCH
         asked = [
             (line, k)
             for line, (ink, (found, _, _)) in enumerate(zip(inks, parts, strict=True))
             for k, each in enumerate(found)
-            if each.is_digit and self._needs_model(ink, each, alone=len(found) == 1)
+            if each.is_digit and self._needs_model(ink, each)
         ]
         seen = dict(
-            zip(asked, self._namer.look([parts[n].pieces[k] for n, k in asked]), strict=True)
+            zip(asked, self._namer.look([parts[n].pieces[k] for n, k in asked], mode), strict=True)
         )
         lines = []
         for n, (ink, (found, pieces, doubts)) in enumerate(zip(inks, parts, strict=True)):
@@ -54,23 +55,27 @@ class LineReader:
             )
         return lines
 
-    def _needs_model(self, ink: LineInk, found: Found, alone: bool) -> bool:
-        assert found.belief is not None
-        return ink.is_drawn or not self._namer.is_shipped_cnn or found.belief.max() < _BEYOND_DOUBT
+    def _judge_of(self, ink: LineInk) -> Judge | None:
+        return partial(fit, self._cnn, ink) if ink.is_drawn else None
 
-    def _digit(
-        self, found: Found, piece: Piece, seen: Seen | None, is_drawn: bool
-    ) -> evidence.Symbol:
+    def _needs_model(self, ink: LineInk, found: Found) -> bool:
+        return (
+            ink.is_drawn
+            or not self._namer.is_shipped_cnn
+            or found.belief[found.text] < _BEYOND_DOUBT
+        )
+
+    def _digit(self, found: Found, piece: Piece, seen: Seen | None, is_drawn: bool) -> Symbol:
         alone = seen is not None and not self._namer.is_shipped_cnn
-        belief = seen.probabilities if seen and alone else evidence.combined(found, seen, is_drawn)
-        return evidence.symbol_from(belief, DIGITS, piece, seen, found)
+        belief = (
+            self._namer.belief(seen) if seen and alone else evidence.combined(found, seen, is_drawn)
+        )
+        return evidence.symbol_from(belief, piece, seen, found)
 
     def _parts(self, ink: LineInk, found: list[Found]) -> _Parts:
-        if (whole := ink.whole()) and (lone := self._as_one_digit(whole, found)):
+        if (whole := ink.whole()) and (lone := as_one_digit(self._cnn, ink, whole, found)):
             return _Parts([lone], [whole], [])
-        symbols = [each for each in found if each.text]
-        places = np.maximum.accumulate([each.place for each in symbols]).tolist()
-        pieces = iter(ink.pieces(places, [each.text for each in symbols]) if symbols else [])
+        pieces = iter(pieces_of(ink, [each for each in found if each.text]))
         parts = _Parts([], [], [])
         for each in found:
             if each.text and (piece := next(pieces)):
@@ -79,7 +84,3 @@ class LineReader:
             else:  # a symbol without ink is not there, but what led to it is a reason for doubt
                 parts.doubts.append((len(parts.found), 0.5 if each.text else each.certainty))
         return parts
-
-    def _as_one_digit(self, whole: Piece, found: list[Found]) -> Found | None:
-        symbols = [each for each in found if each.text]
-        return None

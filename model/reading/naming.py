@@ -9,7 +9,7 @@ import numpy as np
 
 from inkprop.model.arrays import Floats, Pixels
 from inkprop.model.errors import InkpropError
-from inkprop.model.nn.layer import BATCH, DRAWING
+from inkprop.model.nn.layer import BATCH, Mode
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.reading.line_ink import Piece
@@ -37,25 +37,33 @@ class Namer:
         self._seen: dict[Hashable, Seen] = {}
         self._lock = threading.Lock()
 
-    def look(self, pieces: Sequence[Piece]) -> list[Seen]:
-        """Drawn pieces go through scipy.signal's convolution, and those of pictures are a batch."""
+    def look(self, pieces: Sequence[Piece], mode: Mode = BATCH) -> list[Seen]:
+        """In the mode `DRAWING`, the convolutions are scipy.signal's."""
         if not pieces or pieces[0].key is None:
-            return self.classify([piece.image() for piece in pieces], is_drawn=False)
+            return self._classify([piece.image() for piece in pieces], mode)
+        keys = [(mode.signal, piece.key) for piece in pieces]
         with self._lock:
-            known = {p.key: self._seen[p.key] for p in pieces if p.key in self._seen}
-        new = {piece.key: piece for piece in pieces if piece.key not in known}
-        seen = self.classify([piece.image() for piece in new.values()], is_drawn=True)
+            known = {key: self._seen[key] for key in keys if key in self._seen}
+        new = {key: piece for key, piece in zip(keys, pieces, strict=True) if key not in known}
+        seen = self._classify([piece.image() for piece in new.values()], mode)
         known.update(zip(new, seen, strict=True))
         with self._lock:
             if len(self._seen) > _REMEMBERED:
                 self._seen.clear()
             self._seen.update(known)
-        return [known[piece.key] for piece in pieces]
+        return [known[key] for key in keys]
 
-    def classify(self, images: Sequence[Pixels], is_drawn: bool) -> list[Seen]:
+    def belief(self, seen: Seen) -> dict[str, float]:
+        """Its probabilities, without the doubt that label smoothing taught it to show always."""
+        history = self.model.history
+        shared = (history.settings.smoothing if history else 0.0) / len(seen.probabilities)
+        belief = seen.probabilities - np.minimum(shared, 0.9 * seen.probabilities)
+        return dict(zip(self.model.classes, (belief / belief.sum()).tolist(), strict=True))
+
+    def _classify(self, images: Sequence[Pixels], mode: Mode) -> list[Seen]:
         if not images:
             return []
-        network, mode = (self.model.network, DRAWING) if is_drawn else (self._scorer, BATCH)
+        network = self.model.network if mode.signal else self._scorer
         with np.errstate(all="ignore"):
             beliefs = network.probabilities(np.array(images), mode)
         require_finite(beliefs, self.model)

@@ -9,6 +9,7 @@ from inkprop.model.arrays import Integers, Pixels
 from inkprop.model.formats import UNKNOWN, Preparation
 from inkprop.model.ink.box import Box
 from inkprop.model.ink.line_picture import INK, LinePicture
+from inkprop.model.ink.normalise import normalise, prepare
 from inkprop.model.reading.line_ink import Piece, divide
 
 _REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
@@ -26,7 +27,10 @@ class PicturedLine(LinePicture):
         rows, columns = self.ink.shape
         if not self._is_whole_picture or columns > _WIDEST_DIGIT * rows or self.ink.max() < INK:
             return None
-        return Piece(Box(*(edge * self.scale for edge in self.writing)), self._prepared)
+        return Piece(
+            Box(*(edge * self.scale for edge in self.writing)),
+            partial(prepare, self._grey, Preparation.HANDWRITING),
+        )
 
     def pieces(self, places: Sequence[float], texts: Sequence[str]) -> list[Piece | None]:
         height = max(self.writing.height, 0.3 * len(self.ink))
@@ -50,14 +54,7 @@ class PicturedLine(LinePicture):
             pieces.append(Piece(scaled, partial(self._normalised, x[own], y[own])))
         return pieces
 
-    def _prepared(self) -> Pixels:
-        from inkprop.model.ink.normalise import prepare  # it loads scipy, which is slow
-
-        return prepare(self._grey, Preparation.HANDWRITING)
-
     def _normalised(self, x: Integers, y: Integers) -> Pixels:
-        from inkprop.model.ink.normalise import normalise
-
         ink = np.zeros((len(self.ink), np.ptp(x) + 1 if len(x) else 1), np.float32)
         ink[y, x - x.min(initial=self.ink.shape[1])] = self.ink[y, x] - 0.5 * INK
         return normalise(ink)

@@ -14,6 +14,8 @@ from inkprop.model.errors import InkpropError
 from inkprop.model.formats import UNKNOWN, Preparation
 from inkprop.model.ink.box import Box
 from inkprop.model.ink.line_picture import dark_on_light
+from inkprop.model.ink.normalise import prepare
+from inkprop.model.nn.layer import DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
 from inkprop.model.reading.answer import SURE, Answer, Line, Number, Symbol
@@ -29,6 +31,7 @@ from inkprop.model.storage import as_path
 _HIGHEST_LINE = 128  # pixels; a higher picture is searched for lines and tables
 _WIDEST_LINE = 12  # times its height
 _LINES_AT_ONCE = 256
+_ONE_SYMBOL = 0.65  # with this confidence from the model, two stacked strokes are one symbol
 
 
 class Reader:
@@ -56,7 +59,8 @@ class Reader:
     def read_strokes(self, strokes: Any, quick: bool = False) -> Answer:
         """Read a list of strokes, each a list of (x, y). Digits go through scipy.signal.
 
-        `quick` is for ink that is still being drawn: it leaves out the second look at doubtful lines.
+        `quick` is for ink that is still being drawn: it takes no second look at doubtful lines,
+        and uses the batch form of convolution.
         """
         checked = [stroke_of(points) for points in strokes_file.checked(strokes)]
         if not any(stroke.length for stroke in checked):
@@ -103,20 +107,18 @@ class Reader:
         return [line for part in parts for line in self._lines.read(inks[part])]
 
     def _is_symbol(self, piece: Piece) -> bool:
-        return bool(self._namer.look([piece])[0].probabilities.max() > SURE)
+        return bool(self._namer.look([piece])[0].probabilities.max() > _ONE_SYMBOL)
 
     def _row(self, pieces: list[Piece]) -> Line:
-        return evidence.line_from(list(map(self._named, pieces, self._namer.look(pieces))))
+        return evidence.line_from(list(map(self._named, pieces, self._namer.look(pieces, DRAWING))))
 
     def _one_symbol(self, grey: Pixels) -> Answer:
-        from inkprop.model.ink.normalise import prepare  # slow to import
-
         image = prepare(grey, self.model.preparation)
         piece = Piece(Box(0, 0, grey.shape[1], grey.shape[0]), lambda: image)
         return Answer((self._row([piece]),) if image.any() else ())
 
     def _named(self, piece: Piece, seen: Seen) -> Symbol:
-        return evidence.symbol_from(seen.probabilities, self.model.classes, piece, seen)
+        return evidence.symbol_from(self._namer.belief(seen), piece, seen)
 
 
 def _as_line(grey: Pixels) -> PicturedLine | None:

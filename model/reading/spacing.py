@@ -1,9 +1,9 @@
 """Where one number ends and the next begins."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
-
-import numpy as np
+from statistics import median
 
 from inkprop.model.formats import DIGITS, UNKNOWN
 from inkprop.model.ink.box import Box
@@ -23,14 +23,14 @@ def spaces(texts: Sequence[str], boxes: Sequence[Box]) -> list[bool]:
     if len(boxes) < 2:
         return [False] * len(boxes)
     heights = [box.height for text, box in zip(texts, boxes, strict=True) if text in DIGITS]
-    height = float(np.median(heights or [box.height for box in boxes])) or 1.0
+    height = median(heights or [box.height for box in boxes]) or 1.0
     gaps = [(right.left - left.right) / height for left, right in pairwise(boxes)]
     usual = sorted(gaps)[int(0.4 * (len(gaps) - 1))]
     # Gaps that are all wide part single digits. Otherwise a space must stand out from the rest.
     widest = _WIDE if len(gaps) == 1 or usual > _WIDE else max(_NARROW, _STANDS_OUT * usual)
     found = [False]
     for before, after, gap, next_gap in zip(
-        texts, texts[1:], gaps, [*gaps[1:], np.inf], strict=False
+        texts, texts[1:], gaps, [*gaps[1:], math.inf], strict=False
     ):
         if UNKNOWN in (before, after):
             found.append(gap > _BESIDE_WORD)

@@ -1,4 +1,4 @@
-"""Digits as strokes, 100 high, and pictures of them. They owe nothing to the generated styles."""
+"""Digits and signs as strokes, 100 high, and pictures of them. They owe nothing to the generated styles."""
 
 import json
 
@@ -23,6 +23,21 @@ DIGITS = {
     "8": [arc(30, 23, 24, 23, 0, 360), arc(30, 73, 30, 27, 0, 360)],
     "9": [[*arc(28, 25, 28, 25, 0, -360), [52, 100]]],
 }
+SIGNS = {
+    "+": [[[0, 55], [56, 54]], [[28, 27], [28, 83]]],
+    "-": [[[0, 55], [48, 54]]],
+    "=": [[[0, 42], [55, 41]], [[0, 68], [55, 67]]],
+    ".": [[[2, 97], [4, 99]]],
+    ",": [[[12, 90], [10, 105], [0, 122]]],
+    "×": [[[0, 32], [46, 82]], [[46, 32], [0, 82]]],
+    "÷": [[[0, 55], [60, 54]], [[29, 28], [31, 31]], [[29, 79], [31, 82]]],
+    "/": [[[55, -18], [0, 118]]],
+    "(": [arc(45, 50, 45, 80, 245, 115)],
+    ")": [arc(-18, 50, 45, 80, -65, 65)],
+    ":": [[[2, 32], [4, 36]], [[2, 80], [4, 84]]],
+    "$": [arc(30, 29, 25, 21, -30, -270) + arc(30, 71, 27, 21, -90, 150), [[32, -14], [28, 116]]],
+    "%": [arc(14, 18, 14, 17, 0, 360), [[72, 0], [10, 100]], arc(68, 82, 14, 17, 0, 360)],
+}
 STYLES = [
     ("1", [[[0, 55], [45, 0], [45, 100]]]),
     ("1", [[[8, 22], [30, 0], [30, 100]], [[0, 100], [60, 100]]]),
@@ -45,7 +60,7 @@ def write(text, left=0, top=0, size=1.0, gap=25, pitch=160):
     for number, line in enumerate(text.split("\n")):
         x = 0
         for digit in line:
-            shape = [np.array(stroke, float) for stroke in DIGITS.get(digit, [])]
+            shape = [np.array(stroke, float) for stroke in (DIGITS | SIGNS).get(digit, [])]
             strokes += [(s + np.array([x, number * pitch])) * size + (left, top) for s in shape]
             x += gap + max((stroke[:, 0].max() for stroke in shape), default=110)
     return strokes
