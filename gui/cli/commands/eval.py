@@ -34,7 +34,8 @@ def _score_lines(model: Model, options: Namespace) -> None:
     from inkprop.model.training.line_evaluation import evaluate_lines
 
     lines = terminal.lines_at(options.data)
-    scores = evaluate_lines(Reader(model), lines)
+    with terminal.bar(len(lines), " lines", "scoring") as bar:
+        scores = evaluate_lines(Reader(model), lines, lambda done: bar.update(done - bar.n))
     fields = {
         "accuracy": scores.accuracy,
         "count": scores.count,

@@ -1,6 +1,7 @@
 """inkprop, with no command"""
 
 import ctypes
+import gc
 import os
 import re
 import sys
@@ -23,6 +24,7 @@ def run(options: Namespace) -> int:
             "there is no display for the window. Run it on a desktop, or install xvfb and use "
             "xvfb-run; the commands in “inkprop --help” need no display"
         )
+    gc.disable()  # collecting during the imports only delays the launch; `prepare` takes over
     try:
         from PySide6 import QtCore, QtWidgets
     except ImportError as error:
