@@ -35,6 +35,9 @@ class Commands(QObject):
         checking, make = Checking(pages, viewer), self._action
         unsure, turn_page = checking.go_to_unsure, checking.go_to_page
         self.undo, self.redo = undo_actions(pages.history, self)
+        for command, act in ((self.undo, pages.history.undo), (self.redo, pages.history.redo)):
+            command.triggered.disconnect()
+            command.triggered.connect(self._after_typing(act))
         self.accept = make("&Accept", checking.accept)
         self.next = make("&Next unsure cell", partial(unsure, 1), "Ctrl+N", "F3")
         self.previous = make("Pre&vious unsure cell", partial(unsure, -1), "Ctrl+P", "Shift+F3")
@@ -50,8 +53,10 @@ class Commands(QObject):
         self.copy = make("&Copy", self._copy, Keys.Copy)
         save = partial(exporting.ask_to_save, workspace, pages, page)
         self.save = make("&Save as a spreadsheet…", save, Keys.Save)
-        self.remove = make("Re&move the selected pages", self._remove, "Ctrl+D")
-        self.remove_all = make("Remove all pages", lambda: pages.remove(pages.keys))
+        self.remove = make(
+            "Re&move the selected pages", lambda: self._remove(self._selected_keys()), "Ctrl+D"
+        )
+        self.remove_all = make("Remove all pages", lambda: self._remove(pages.keys))
         for group in (
             (self.undo, self.redo),
             (self.accept, self.next, self.previous, next_page, last_page),
@@ -82,17 +87,24 @@ class Commands(QObject):
     def read_region(self, region: Box | None) -> None:
         self._viewer.sheet.finish_typing()
         if page := self._viewer.page:
-            self._pages.reframe("Region", {page.key: Reading(page.turns, region)})
+            self._pages.exchange_readings("the region", {page.key: Reading(page.turns, region)})
 
     def read_again(self) -> None:
-        self._read(lambda page: page.is_read)
+        keys = self._keys_from_here(lambda page: page.is_read)
+        self._pages.exchange_readings(
+            "reading again", {k: self._pages.pages[k].reading for k in keys}
+        )
+        self._queue.read_first(keys)
 
     def _action(self, text: str, act: Callable[[], object], *keys: Keys | str) -> QAction:
+        return action(self, text, self._after_typing(act), *keys)
+
+    def _after_typing(self, act: Callable[[], object]) -> Callable[[], None]:
         def finish_typing_and_act() -> None:
             self._viewer.sheet.finish_typing()
             act()
 
-        return action(self, text, finish_typing_and_act, *keys)
+        return finish_typing_and_act
 
     def _turn(self, turns: int) -> None:
         if page := self._viewer.page:
@@ -101,21 +113,25 @@ class Commands(QObject):
                 region = region and Box(
                     region.top, 1 - region.right, region.bottom, 1 - region.left
                 )
-            self._pages.reframe("Turn", {page.key: Reading((page.turns + turns) % 4, region)})
+            self._pages.exchange_readings(
+                "the turn", {page.key: Reading((page.turns + turns) % 4, region)}
+            )
 
     def _frame_all_alike(self) -> None:
         if page := self._viewer.page:
             wanted = Reading(page.turns, page.reading.region)
             others = [p for p in self._pages.pages.values() if p.reading[:2] != wanted[:2]]
-            self._pages.reframe("Region", {p.key: wanted for p in others if p.source.checksum})
+            self._pages.exchange_readings(
+                "the region", {p.key: wanted for p in others if p.source.checksum}
+            )
 
     def _read_rest(self) -> None:
-        self._read(lambda page: page.is_waiting)
+        self._queue.read_first(self._keys_from_here(lambda page: page.is_waiting))
 
-    def _read(self, wanted: Callable[[Page], bool]) -> None:
+    def _keys_from_here(self, wanted: Callable[[Page], bool]) -> list[str]:
         """From the page in view onwards, since that is the order in which they are checked."""
         keys = sorted(self._pages.keys, key=lambda key: key < self._viewer.key)
-        self._queue.read_first(key for key in keys if wanted(self._pages.pages[key]))
+        return [key for key in keys if wanted(self._pages.pages[key])]
 
     def _cancel(self) -> None:
         self._opener.cancel()
@@ -125,9 +141,13 @@ class Commands(QObject):
         """Several selected cells, or else all cells of the selected pages."""
         rows = self._viewer.sheet.selected_rows()
         if sum(map(len, rows)) < 2:
-            keys = self._viewer.list.selected_keys() or [self._viewer.key]
+            keys = self._selected_keys()
             rows = [list(r.cells) for key in keys for r in self._pages.pages[key].sheet().rows]
         exporting.copy(self._workspace, rows)
 
-    def _remove(self) -> None:
-        self._pages.remove(self._viewer.list.selected_keys() or [self._viewer.key])
+    def _remove(self, keys: list[str]) -> None:
+        self._pages.remove(keys)
+        self._workspace.notice.emit(f"Pages removed: {len(keys):,}. Edit ▸ Undo brings them back.")
+
+    def _selected_keys(self) -> list[str]:
+        return self._viewer.list.selected_keys() or [self._viewer.key]

@@ -1,19 +1,20 @@
 """The chosen cell's ink, enlarged, above its value."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from inkprop.gui import theme
-from inkprop.gui.read.picture_view import CURRENT
+from inkprop.gui.read.picture_view import CURRENT, shade_around, widened
 from inkprop.gui.read.pyramid import Pyramid, area_of
 from inkprop.gui.widgets.building import column, label
 from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.sheets.sheet import Cell
 
-_FILLED = 0.74  # of the view's height or width; the rest shows writing that crosses the border
-_AROUND_INK = 6
+_FILLED = 0.82  # of the view's height or width; the rest shows writing that crosses the border
+_AROUND_INK = 4
+_FADED = QColor(255, 255, 255, 110)
 
 
 class Magnifier(QWidget):
@@ -30,7 +31,7 @@ class Magnifier(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             window = QRectF(self.rect())
-            painter.fillRect(window, theme.colours().window)
+            painter.fillRect(window, theme.colours().card)
             if not (self.picture and self.box):
                 return
             ink = area_of(self.box, QRectF(QPointF(), self.picture.size))
@@ -38,9 +39,10 @@ class Magnifier(QWidget):
             scale = _FILLED / max(largest, 1 / window.height())
             frame = QRectF(window.center() - ink.center() * scale, self.picture.size * scale)
             self.picture.paint(painter, frame, window)
+            outline = widened(area_of(self.box, frame), _AROUND_INK)
+            shade_around(painter, outline, frame & window, _FADED)
             painter.setPen(QPen(CURRENT, 2))
-            margin = _AROUND_INK
-            painter.drawRect(area_of(self.box, frame).adjusted(-margin, -margin, margin, margin))
+            painter.drawRect(outline)
 
 
 class InkCard(QFrame):
@@ -48,12 +50,11 @@ class InkCard(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.magnifier = Magnifier()
-        self.value, self.advice = label(scale=2.4), label(role="muted", wrap=True)
+        self.value, self.advice = label(scale=2.8), label(role="muted")
         self.value.setAccessibleName("The cell's value")
         for text in (self.value, self.advice):  # a long text does not move the other parts
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             text.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self.advice.setFixedHeight(2 * self.advice.fontMetrics().lineSpacing())
         self.setLayout(column((self.magnifier, 1), self.value, self.advice, margin=10))
 
     def display(self, picture: Pyramid | None, cell: Cell | None, read: Cell | None) -> None:
@@ -71,6 +72,6 @@ def _advice(cell: Cell, read: Cell) -> str:
     if not cell.unsure:
         return "If this is wrong, type the right value."
     if cell.text == UNKNOWN:
-        return "This looks like a word. Type it, or press Enter to leave it as “?”."
+        return "A word? Type it, or press Enter to leave it."
     doubt = f"It may be {cell.second}." if cell.second else "Unsure." if cell.text else "Empty?"
-    return f"{doubt} Type the right value, or press Enter to accept this one."
+    return f"{doubt} Type the value, or press Enter to accept."

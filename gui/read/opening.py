@@ -21,6 +21,7 @@ _QUICK_PNG = 80  # Qt's quality: still lossless, but only lightly compressed
 
 class Opener(QObject):
     changed = Signal()  # `busy` may be different
+    reopened = Signal(list)  # the keys of unread pages that were on the list already
 
     def __init__(self, workspace: Workspace, pages: PageList, parent: QWidget) -> None:
         super().__init__(parent)
@@ -86,7 +87,7 @@ class Opener(QObject):
         old = [listed[page.source] for page in found if page.source in listed]
         if old:
             self._pages.changed_at.emit(old[0].key, None)
-            self._pages.unread.emit([p.key for p in old if p.source.checksum and not p.is_read])
+            self.reopened.emit([p.key for p in old if p.source.checksum and not p.is_read])
             self._workspace.notice.emit(f"Pages that were on the list already: {len(old):,}.")
         self._pages.add([page for page in found if page.source not in listed])
         if bad := [page.reading.problem for page in found if page.reading.problem]:

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from inkprop.gui.read.commands import Commands
 from inkprop.gui.read.opening import Opener
 from inkprop.gui.read.page_list import PageList
-from inkprop.gui.read.panels import PROGRESS_STEPS, Columns, invitation
+from inkprop.gui.read.panels import Columns, invitation
 from inkprop.gui.read.reading_queue import ReadingQueue
 from inkprop.gui.read.viewer import Viewer
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.widgets.building import column
 from inkprop.gui.widgets.teach_button import TeachButton
+from inkprop.model.formats import DIGITS
 from inkprop.model.ink.box import Box
 
 _SKIP_WORDS = "read_skips_words"
@@ -36,14 +37,16 @@ class ReadPage(QWidget):
         self._stack.addWidget(self.columns)
         self.setLayout(column(self._stack, margin=12))
         self.setFocusProxy(self._invitation)
-        for signal in (pages.listed, pages.updated, viewer.changed, queue.changed, opener.changed):
+        for signal in (pages.updated, viewer.changed, queue.changed, opener.changed):
             signal.connect(self._update)
-        queue.advanced.connect(self._show_progress)
+        queue.advanced.connect(self.columns.show_progress)
+        opener.reopened.connect(queue.read_first)
         viewer.list.chosen.connect(queue.prefer)
         viewer.picture.region_dragged.connect(self._read_region)
         self.columns.skip_words.toggled.connect(self._skip_words)
         self.columns.skip_words.setChecked(bool(workspace.recall(_SKIP_WORDS)))
         workspace.teacher.changed.connect(self._follow_teaching)
+        workspace.models.selected.connect(self._update)
         self._update()
 
     def shut_down(self) -> None:
@@ -94,11 +97,11 @@ class ReadPage(QWidget):
             columns.status.setText(f"{self.queue.done + 1:,} of {self.queue.done + len(waiting):,}")
         else:
             columns.status.setText("Opening…" if busy else _counted(len(pages), unread))
+        columns.no_digits.setVisible(self._workspace.models.current.about.classes != DIGITS)
         columns.progress.setVisible(busy)
         columns.cancel.setVisible(busy)
         columns.rest.setVisible(self.commands.rest.isEnabled())
         columns.region.setEnabled(self.commands.left.isEnabled())
-        self._show_progress(0.0)
         self._show_state()
         shown = columns if pages or busy else self._invitation
         if shown is not self._stack.currentWidget():
@@ -116,12 +119,6 @@ class ReadPage(QWidget):
             sheet.show_hint("Reading…")
         else:
             sheet.show_hint(page.reading.problem or "This page has not been read yet.")
-
-    def _show_progress(self, fraction: float) -> None:
-        done, bar = self.queue.done, self.columns.progress
-        bar.setValue(
-            round(PROGRESS_STEPS * (done + fraction) / max(done + len(self.queue.waiting), 1))
-        )
 
 
 def _counted(pages: int, unread: int) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QUndoStack
 
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.widgets.actions import Change
+from inkprop.model.errors import error_context
 from inkprop.model.library import page_store
 from inkprop.model.library.page import Page, Place, Reading, Source
 
@@ -19,7 +20,7 @@ class PageList(QObject):
     listed = Signal()  # pages came or went
     updated = Signal()  # what some pages hold is different
     changed_at = Signal(str, object)  # the page that the user changed, and perhaps a Place on it
-    unread = Signal(list)  # keys of pages that the user's change has left to be read
+    exchanged = Signal(list)  # the keys of the pages that the user's change has replaced
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,32 +53,24 @@ class PageList(QObject):
             self._workspace.files.submit(object(), page_store.saved, arrived, failed)
 
     def add(self, pages: list[Page]) -> None:
-        self._exchange("Open", {page.key: page for page in pages})
+        self._exchange("opening", {page.key: page for page in pages})
 
     def remove(self, keys: Iterable[str]) -> None:
-        self._exchange("Remove", dict.fromkeys(keys))
+        self._exchange("removing", dict.fromkeys(keys))
 
     def check(self, key: str, texts: Checks) -> None:
         """Record the user's texts for some cells, and keep those cells as samples."""
         before = {place: self.pages[key].checks.get(place) for place in texts}
         if before != texts:
             do, undo = (partial(self._set_checks, key, each) for each in (texts, before))
-            self.history.push(Change("Check", do, undo))
+            self.history.push(Change("the check", do, undo))
 
-    def reframe(self, name: str, readings: dict[str, Reading]) -> None:
-        """Give pages another turn or region. Undo brings back what was read before."""
-
-        def swap() -> None:
-            before = {key: self.pages[key].reading for key in readings}
-            self.set_readings(readings)
-            readings.update(before)
-            self._point_to(list(readings))
-
-        if readings:
-            self.history.push(Change(name, swap, swap))
+    def exchange_readings(self, name: str, readings: Mapping[str, Reading]) -> None:
+        """Like `set_readings`, but Undo brings back what was read before."""
+        self._exchange(name, {key: self._with(key, reading) for key, reading in readings.items()})
 
     def set_readings(self, readings: Mapping[str, Reading]) -> None:
-        pages = [replace(self.pages[key], reading=reading) for key, reading in readings.items()]
+        pages = [self._with(key, reading) for key, reading in readings.items()]
         self.pages.update((page.key, page) for page in pages)
         self._store(partial(page_store.keep, pages))
         self.updated.emit()
@@ -86,31 +79,35 @@ class PageList(QObject):
         """A removal can no longer be undone, so a pasted picture need not be kept."""
         self._store(partial(page_store.delete_pasted, list(self._removed.values())))
 
+    def _with(self, key: str, reading: Reading) -> Page:
+        page = self.pages[key]
+        return page if reading == page.reading else replace(page, reading=reading)
+
     def _exchange(self, name: str, others: dict[str, Page | None]) -> None:
         """None stands for a page that is not on the list."""
 
         def swap() -> None:
             before = {key: self.pages.get(key) for key in others}
-            coming = {key: page for key, page in others.items() if page}
-            going = {key: page.source for key, page in before.items() if page}
+            coming = {key: page for key, page in others.items() if page and page is not before[key]}
+            going = {key: page.source for key, page in before.items() if page and not others[key]}
             others.update(before)
             self._removed = {k: s for k, s in (self._removed | going).items() if k not in coming}
             self._store(partial(page_store.keep, list(coming.values())))
             self._store(partial(page_store.delete, going))
             self._list({k: page for k, page in (self.pages | coming).items() if k not in going})
-            self._point_to(list(coming))
+            if coming:
+                self.changed_at.emit(next(iter(coming)), None)
+            self.exchanged.emit(list(others))
 
         if others:
             self.history.push(Change(name, swap, swap))
 
     def _list(self, pages: dict[str, Page]) -> None:
-        self.pages, self.keys = pages, sorted(pages)
-        self.listed.emit()
-
-    def _point_to(self, keys: list[str]) -> None:
-        if keys:
-            self.changed_at.emit(keys[0], None)
-            self.unread.emit([key for key in keys if self.pages[key].is_waiting])
+        keys, self.pages = sorted(pages), pages
+        if keys != self.keys:
+            self.keys = keys
+            self.listed.emit()
+        self.updated.emit()
 
     def _set_checks(self, key: str, texts: Checks) -> None:
         checks = {**self.pages[key].checks, **texts}
@@ -127,6 +124,7 @@ class PageList(QObject):
 
 
 def _keep_samples(page: Page, texts: Checks) -> None:
-    from inkprop.model.library.page_pictures import keep_samples  # would delay the launch
+    from inkprop.model.library.page_samples import keep_samples  # would delay the launch
 
-    keep_samples(page, texts)
+    with error_context("the correction was stored, but not as a sample", "it failed"):
+        keep_samples(page, texts)

@@ -18,17 +18,22 @@ from inkprop.gui.read.viewer import Viewer
 from inkprop.gui.widgets.actions import action_button
 from inkprop.gui.widgets.building import button, column, described, label, panel, row, toggle
 
-PROGRESS_STEPS = 1000
+_PROGRESS_STEPS = 1000
 
 
 class Columns(QSplitter):
     def __init__(self, viewer: Viewer, commands: Commands, opener: Opener, teach: QWidget) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=10)
-        self.setStyleSheet("QSplitter::handle { background: transparent }")
         self.status, self.unsure = label(role="muted"), label(role="heading")
         for text in (self.status, self.unsure):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.progress = QProgressBar(maximum=PROGRESS_STEPS, textVisible=False)
+        self.no_digits = label(
+            "The model in use does not know digits, so it reads each picture as one symbol. "
+            "For numbers, choose Shipped CNN above.",
+            "warning",
+            wrap=True,
+        )
+        self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress of reading")
         self.cancel = _button(commands.cancel, "Cancel", "Stop reading (Esc).")
         self.rest = _button(commands.rest, "Read the rest", "Read the pages that are not read yet.")
@@ -67,22 +72,25 @@ class Columns(QSplitter):
         steps = row(
             self.skip_words,
             None,
-            _button(commands.next, "Skip", "Go to the next unsure cell, on any page."),
+            _button(commands.next, "Next", "Go to the next unsure cell, on any page."),
             _button(commands.accept, "Accept", "Accept this value, and go to the next (Enter)."),
         )
         sheet = column(
             row((self.unsure, 1), teach, copy, self.save),
-            (viewer.card, 2),
+            (viewer.card, 3),
             steps,
-            (viewer.sheet, 3),
+            (viewer.sheet, 4),
         )
-        for layout in (files, column(tools, (viewer.picture, 1)), sheet):
+        for layout in (files, column(tools, self.no_digits, (viewer.picture, 1)), sheet):
             self.addWidget(panel(layout))
         for index, stretch in enumerate((0, 1, 1)):
             self.setStretchFactor(index, stretch)
         self.setSizes([210, 520, 500])
         QWidget.setTabOrder(viewer.list, viewer.picture)
         QWidget.setTabOrder(viewer.picture, viewer.sheet)
+
+    def show_progress(self, fraction: float) -> None:
+        self.progress.setValue(round(_PROGRESS_STEPS * fraction))
 
 
 def invitation(opener: Opener) -> QFrame:

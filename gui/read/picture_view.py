@@ -15,6 +15,7 @@ from inkprop.model.library.page import WHOLE, Place
 # These lie on paper, which is light in either theme.
 CURRENT, UNSURE, CHECKED = (QColor(name) for name in ("#1463ff", "#f08a00", "#15a04a"))
 _READ, _OUTSIDE = QColor(20, 99, 255, 70), QColor(0, 0, 0, 120)
+_UNSURE_FILL = QColor(255, 170, 0, 45)
 _AROUND_INK = 2.0  # pixels between a number's ink and its outline
 
 
@@ -102,7 +103,7 @@ class PictureView(ZoomView):
         near = [
             ((area.center() - point).manhattanLength(), place)
             for place in places
-            if (area := _widened(area_of(place.box, frame), 3 * _AROUND_INK)).contains(point)
+            if (area := widened(area_of(place.box, frame), 3 * _AROUND_INK)).contains(point)
         ]
         return min(near)[1] if near else None
 
@@ -118,22 +119,28 @@ class PictureView(ZoomView):
                 place = page.place(cell)
                 kind = checked if place in page.checks else unsure if cell.unsure else plain
                 if kind is not plain or cell.text:
-                    kind.append(_widened(area_of(place.box, frame), -1 if table else _AROUND_INK))
+                    kind.append(widened(area_of(place.box, frame), -1 if table else _AROUND_INK))
+        for area in unsure:
+            painter.fillRect(area, _UNSURE_FILL)
         for colour, width, areas in ((_READ, 1, plain), (CHECKED, 2, checked), (UNSURE, 2, unsure)):
             painter.setPen(QPen(colour, width))
             painter.drawRects(areas)
         if self._current:
             painter.setPen(QPen(CURRENT, 3))
-            painter.drawRect(_widened(area_of(self._current, frame), _AROUND_INK + 1))
+            painter.drawRect(widened(area_of(self._current, frame), _AROUND_INK + 1))
 
     def _paint_region(self, painter: QPainter) -> None:
         page, frame = self._sheet.page, self.frame()
         region = self._dragged_area() or area_of((page and page.reading.region) or WHOLE, frame)
-        outside = QPainterPath()
-        outside.addRect(frame)
-        outside.addRect(region)
-        painter.fillPath(outside, _OUTSIDE)
+        shade_around(painter, region, frame, _OUTSIDE)
 
 
-def _widened(area: QRectF, margin: float) -> QRectF:
+def shade_around(painter: QPainter, inner: QRectF, outer: QRectF, colour: QColor) -> None:
+    between = QPainterPath()
+    between.addRect(outer)
+    between.addRect(inner & outer)
+    painter.fillPath(between, colour)
+
+
+def widened(area: QRectF, margin: float) -> QRectF:
     return area.adjusted(-margin, -margin, margin, margin)

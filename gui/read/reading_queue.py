@@ -30,7 +30,7 @@ class ReadingQueue(QObject):
     """It starts only when it is told to, and forgets the waiting pages when it is cancelled."""
 
     changed = Signal()
-    advanced = Signal(float)  # the fraction done of the page in hand
+    advanced = Signal(float)  # the fraction of all the work that is done
 
     def __init__(
         self, workspace: Workspace, pages: PageList, is_typing_on: Callable[[str], bool]
@@ -41,8 +41,7 @@ class ReadingQueue(QObject):
         self.waiting: dict[str, None] = {}  # the keys, in order
         self.done = 0
         self._failures = 0
-        pages.unread.connect(self.read_first)
-        pages.listed.connect(self._forget_removed)
+        pages.exchanged.connect(self._follow_exchange)
 
     def read_first(self, keys: Iterable[str]) -> None:
         """Read these pages now, and the other waiting ones afterwards."""
@@ -59,37 +58,43 @@ class ReadingQueue(QObject):
         self.waiting = {}
         self._restart()
 
-    def _forget_removed(self) -> None:
-        if self.waiting.keys() - self._pages.pages.keys():
-            self.waiting = {key: None for key in self.waiting if key in self._pages.pages}
-            self._restart()
+    def _follow_exchange(self, keys: list[str]) -> None:
+        """What was wanted for these pages before is no longer wanted."""
+        pages, replaced = self._pages.pages, set(keys)
+        unread = [key for key in keys if key in pages and pages[key].is_waiting]
+        self.waiting = dict.fromkeys(unread + [key for key in self.waiting if key not in replaced])
+        self._restart()
 
     def _restart(self) -> None:
         self._worker.cancel(_TOPIC)
         if self.waiting:
             pages = [self._pages.pages[key] for key in islice(self.waiting, _JOB_PAGES)]
             tasks = [_Task(page, self._must_keep_layout(page)) for page in pages]
-            work = partial(self._work, self._workspace.models.reader(), tasks)
+            total = self.done + len(self.waiting)
+            self.advanced.emit(self.done / total)
+            work = partial(self._work, self._workspace.models.reader(), tasks, self.done, total)
             self._worker.submit(_TOPIC, work, partial(self._arrived, tasks), self._failed)
         else:
             if self._failures > 1:
                 self._workspace.problem.emit(f"In all, {self._failures:,} pages could not be read.")
             self.done = self._failures = 0
+            self.advanced.emit(0.0)
         self.changed.emit()
 
     def _must_keep_layout(self, page: Page) -> bool:
         return page.is_read and (bool(page.checks) or self._is_typing_on(page.key))
 
-    def _work(self, load: Callable[[], "Reader"], tasks: list[_Task]) -> list[Reading]:
+    def _work(
+        self, load: Callable[[], "Reader"], tasks: list[_Task], done: int, total: int
+    ) -> list[Reading]:
         from inkprop.model.library.page_reading import read  # would delay the launch
 
-        reader, readings, start, shown = load(), [], monotonic(), 0.0
+        reader, start = load(), monotonic()
+        readings: list[Reading] = []
 
         def report(fraction: float) -> None:
-            nonlocal shown
             self._worker.check()
-            if fraction > shown + 0.02:
-                self.advanced.emit(shown := fraction)
+            self.advanced.emit((done + len(readings) + fraction) / total)
 
         for page, keep_layout in tasks:
             try:
@@ -105,15 +110,13 @@ class ReadingQueue(QObject):
     def _arrived(self, tasks: list[_Task], readings: list[Reading]) -> None:
         wanted = {}
         for (asked, kept_layout), reading in zip(tasks, readings, strict=False):
-            page = self._pages.pages[asked.key]
-            if self._must_keep_layout(page) and not kept_layout and page.reading == asked.reading:
+            if self._must_keep_layout(self._pages.pages[asked.key]) and not kept_layout:
                 continue  # the user has begun to check it meanwhile, so it is read once more
-            del self.waiting[page.key]
+            del self.waiting[asked.key]
             self.done += 1
-            if page.reading == asked.reading:  # or a turn or a region was undone meanwhile
-                wanted[page.key] = reading
-                if reading.problem:
-                    self._report(page, reading.problem)
+            wanted[asked.key] = reading
+            if reading.problem:
+                self._report(asked, reading.problem)
         self._pages.set_readings(wanted)
         self._restart()
 

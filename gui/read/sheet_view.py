@@ -1,7 +1,7 @@
 """The editable sheet."""
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QTableView, QWidget
 
 from inkprop.gui.read.cell_delegate import ENTER_KEYS, CellDelegate
@@ -11,7 +11,7 @@ from inkprop.model.library.page import Page
 from inkprop.model.reading.sheets.sheet import Cell
 
 _EMPTYING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-_NARROWEST, _WIDEST = 3, 24  # of a column, in digits
+_NARROWEST, _WIDEST, _MOST_SPARE = 2, 24, 8  # of a column, in digits
 
 
 class SheetView(QTableView):
@@ -80,6 +80,10 @@ class SheetView(QTableView):
             self._fit_cells()
         return super().event(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_cells()
+        super().resizeEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
@@ -102,6 +106,8 @@ class SheetView(QTableView):
             for column, cell in enumerate(row.cells):
                 lengths[column] = max(lengths[column], len(page.checked(cell).text))
         digit = metrics.horizontalAdvance("0")
-        for column, length in enumerate(lengths):
-            self.setColumnWidth(column, (min(length, _WIDEST) + 2) * digit + 2)
+        widths = [(min(length, _WIDEST) + 2) * digit for length in lengths]
+        spare = (self.viewport().width() - sum(widths)) // max(len(widths), 1)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + min(max(spare, 0), _MOST_SPARE * digit))
         self.verticalHeader().setDefaultSectionSize(round(1.7 * metrics.height()))

@@ -1,11 +1,9 @@
-"""The pictures behind the listed pages, and the samples that are cut from them."""
+"""The pictures behind the listed pages."""
 
 import hashlib
 import math
 import time
 import uuid
-import zlib
-from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,12 +12,8 @@ import numpy as np
 from inkprop.model.arrays import Pixels
 from inkprop.model.data.formats.picture_file import open_picture, page_count
 from inkprop.model.errors import InkpropError, error_context
-from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box
-from inkprop.model.library import cells
-from inkprop.model.library.page import Page, Place, Reading, Source
-
-_MARGIN = 0.15  # of a sample's height, on each side
+from inkprop.model.library.page import Page, Reading, Source
 
 
 def pages_in(path: Path, name: str = "") -> list[Page]:
@@ -57,16 +51,9 @@ def pixel_box(box: Box, grey: Pixels, margin: float = 0.0) -> tuple[int, int, in
     return left, top, right, bottom
 
 
-def keep_samples(page: Page, checks: Mapping[Place, str | None]) -> None:
-    """Keep a sample for each check, and delete the sample of a check that was taken back."""
-    for place, text in checks.items():
-        name = f"{page.key}-{zlib.crc32(repr(place).encode()):08x}"
-        cells.delete(name)
-        # A `?` that was left may be a number that the user could not read either.
-        if text is not None and UNKNOWN not in text:
-            grey = np.rot90(latest_picture(page.source), place.turns)
-            left, top, right, bottom = pixel_box(place.box, grey, _MARGIN)
-            cells.keep(name, grey[top:bottom, left:right], text)
+def cut(grey: Pixels, box: Box, margin: float = 0.0) -> Pixels:
+    left, top, right, bottom = pixel_box(box, grey, margin)
+    return np.ascontiguousarray(grey[top:bottom, left:right])
 
 
 def _checksum(path: Path) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from inkprop.model.data.formats.picture_file import Picture
 from inkprop.model.ink.box import Box
 from inkprop.model.library.page import WHOLE, Page, Reading, pack
-from inkprop.model.library.page_pictures import picture, pixel_box
+from inkprop.model.library.page_pictures import cut, picture, pixel_box
 from inkprop.model.reading.reader import Reader
 from inkprop.model.reading.sheets.matching import matches
 from inkprop.model.reading.sheets.sheet import Cell, Row, sheet_of
@@ -41,9 +41,8 @@ def _fresh_rows(
     grey, turns, region = picture(page.source), page.reading.turns, page.reading.region or WHOLE
     report(0)
     turned = np.rot90(grey, turns or 0)
-    left, top, right, bottom = pixel_box(region, turned)
-    part = Picture(np.ascontiguousarray(turned[top:bottom, left:right]))
-    answer = reader.read_picture(part, report, None if turns is None else 0)
+    left, top, _, _ = pixel_box(region, turned)
+    answer = reader.read_picture(Picture(cut(turned, region)), report, None if turns is None else 0)
     turns = answer.turns if turns is None else turns
     height, width = np.rot90(grey, turns).shape
     taken: set[Box] = set()

@@ -2,7 +2,6 @@ import csv
 import json
 
 import pytest
-from answers import line, table
 from PIL import Image
 
 from inkprop.gui.cli.main import main
@@ -10,6 +9,7 @@ from inkprop.model import cores
 from inkprop.model.reading.answer import Answer
 from inkprop.model.reading.reader import Reader
 
+from answers import line, table
 from inks import picture_of
 
 

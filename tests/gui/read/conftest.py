@@ -2,7 +2,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from answers import ScriptedReader
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -10,12 +9,15 @@ from PySide6.QtWidgets import QApplication
 
 from inkprop.gui.state.model_list import ModelList
 
+from answers import ScriptedReader
+
 
 @pytest.fixture
 def script(monkeypatch):
     reader = ScriptedReader([["1", "2~", "3"], ["", "5", "6~"]])
     monkeypatch.setattr(ModelList, "reader", lambda self: lambda: reader)
     monkeypatch.setattr("inkprop.gui.draw.page.DrawPage.warm_up", lambda self: None)
+    monkeypatch.setattr("inkprop.model.library.page_samples._table_crops", lambda *_: ([], []))
     return reader
 
 

@@ -26,7 +26,7 @@ def test_all_pages_are_checked_and_saved_without_the_mouse(user, tmp_path):
     assert (user.count, user.at) == ("4 unsure cells", ("p1.png", 1, 2))
     user.press("Ctrl+P", "Backspace", "Return", "Return", "Return")
     assert (user.count, user.at) == ("1 unsure cell", ("p2.png", 1, 2))
-    assert samples() == [("", 41), ("2", 42), ("6", 200), ("6", 201), ("7.5", 40)]
+    assert samples() == [("2", 42), ("6", 200), ("6", 201), ("7.5", 40)]
     user.type("08")
     user.press("Ctrl+S")
     answer_dialog(tmp_path / "out.csv")
@@ -114,6 +114,17 @@ def test_reading_again_keeps_the_layout_of_a_page_that_was_checked(user, script)
     assert user.texts == [["1", "2", "3"], ["", "5", "6"]]
     user.press("Ctrl+Down")
     assert user.texts == [["8"]]
+    user.press("Ctrl+Z")
+    assert user.count == "5 unsure cells"
+
+
+def test_the_undo_button_takes_back_what_is_being_typed(user):
+    user.press("Return")
+    user.type("4")
+    user.page.commands.undo.trigger()
+    assert (user.count, user.texts[1][2]) == ("5 unsure cells", "6")
+    user.press("Ctrl+Shift+Z")
+    assert user.texts[1][2] == "4"
 
 
 def test_typing_goes_on_while_the_page_is_read_again(user, script, until):

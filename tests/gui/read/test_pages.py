@@ -42,7 +42,8 @@ def test_choosing_ink_shows_its_cell_and_the_reverse(user):
     )
     QApplication.sendEvent(view, wheel)
     user.press("Right")
-    assert middle(user.viewer.card.magnifier) == middle(view) == 200
+    assert middle(user.viewer.card.magnifier) == 200
+    assert area_of(user.viewer.card.magnifier.box, view.frame()).contains(view.rect().center())
     before = view.frame()
     drag(view, Box(0.75, 0.6, 0.8, 0.7))
     assert view.frame().left() > before.left() and user.viewer.page.reading.region is None
@@ -108,17 +109,17 @@ def test_what_is_being_typed_is_kept_on_quitting(user, new_user):
 
 
 def test_bad_and_left_out_files_are_named_and_stop_nothing(new_user, scans, tmp_path):
-    (scans / "<b>.png").write_text("not a picture")
+    (scans / "bad & 'odd'.png").write_text("not a picture")
     (scans / "p1.png").write_bytes((scans / "p1.png").read_bytes()[:100])
     (scans / "notes.txt").touch()
     (user := new_user()).open(scans)
     assert user.count == "4 unsure cells"
-    for name in ("<b>.png", "p1.png", "notes.txt"):
+    for name in ("bad & 'odd'.png", "p1.png", "notes.txt"):
         assert name in " ".join(user.window.banner.problems)
     user.press("Ctrl+S")
     answer_dialog(tmp_path / "out.xlsx")
     user.wait()
-    assert "(2): <b>.png, p1.png" in user.window.banner.problems[-1]
+    assert "(2): bad & 'odd'.png, p1.png" in user.window.banner.problems[-1]
 
 
 def test_a_file_is_listed_once_and_a_changed_one_is_not_shown_beside_old_cells(

@@ -4,7 +4,6 @@ from decimal import Decimal
 
 import openpyxl
 import pytest
-from answers import line, table
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,6 +16,8 @@ from inkprop.model.reading.sheets.matching import matches
 from inkprop.model.reading.sheets.saving import save_sheets
 from inkprop.model.reading.sheets.sheet import Cell, sheet_of
 from inkprop.model.reading.sheets.values import escaped, plain_number
+
+from answers import line, table
 
 NUMBERS = {
     **{"7": 7, "0": 0, "-5": -5, "+5": 5, "3.14": 3.14, ".5": 0.5, "1.250": 1.25},
