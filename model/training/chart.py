@@ -14,6 +14,7 @@ COLOURS = (
     *("#56b4e9", "#8d6bd1", "#8a8a2e", "#a0693c", "#7f8794"),
 )
 _MOST_TICKS = 7
+_NARROW = 6  # a log scale whose ends have a smaller ratio gets evenly spaced values
 
 
 class Style(Enum):
@@ -64,7 +65,7 @@ def colour(number: int) -> str:
 
 def ticks(low: float, high: float, log: bool) -> list[tuple[float, str]]:
     """A few round values between two ends, each with its label."""
-    if log:
+    if log and high > _NARROW * low:
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         values = [v for p in powers for k in (1, 2, 5) if low <= (v := k * 10.0**p) <= high]
         if len(values) > _MOST_TICKS + 2:

@@ -102,7 +102,7 @@ def _note(view: View, recording: Recording, snapshot: Snapshot) -> str:
     if view == View.GRADIENTS:
         return (
             "A layer with a much smaller gradient than the others learns slowly. "
-            "A dead or saturated unit passes almost no gradient back."
+            "A dead or saturated unit passes almost no gradient back. 0 is drawn as 1e-12."
         )
     part = "validation" if recording.on_validation else "training"
     return (

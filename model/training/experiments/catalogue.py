@@ -1,4 +1,4 @@
-"""The experiments. A test checks each claim that their answers make."""
+"""The experiments: their questions, their runs, and the answers that those give."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,7 +21,8 @@ def _hidden(count: int, words: str) -> str:
     return f"{words} " * count + "dense10"
 
 
-_plain_descent = partial(Settings, batch_size=64, optimiser="sgd", schedule=Schedule.CONSTANT)
+# With 64, the last batch would hold 3 samples, and its step could undo much of the learning.
+_plain_descent = partial(Settings, batch_size=60, optimiser="sgd", schedule=Schedule.CONSTANT)
 _FEW = Settings(_hidden(1, "dense128 relu"), 125, 50, 0.01, "adam", Schedule.CONSTANT, samples=200)
 _SMALL_CNN = preset("cnn-quick", samples=20_000, epochs=1)
 _SMALL_MLP = replace(_SMALL_CNN, layers=_hidden(1, "dense128 relu"), rate=0.01)
@@ -70,13 +71,13 @@ EXPERIMENTS = {
     ),
     "too-high-rate": Experiment(
         "Is a higher learning rate always faster?",
-        "Only up to a point. At 0.003 the network learns, but slowly. At 0.3 it passes 90%. At 3 "
+        "Only up to a point. At 0.003 the network learns, but slowly. At 0.3 it passes 90%. At 4 "
         "each step goes too far: the loss shoots up, and the network ends near chance. The "
         "Gradients view shows that most of its hidden units are then dead. At 100 the run "
         "diverges within ten steps.",
         {
             f"rate {rate}": _plain_descent(_hidden(1, "dense64 relu"), rate=rate)
-            for rate in (0.003, 0.3, 3, 100)
+            for rate in (0.003, 0.3, 4, 100)
         },
         View.CURVES,
     ),

@@ -154,4 +154,5 @@ class Results:
         for number, (name, trials) in enumerate(self.trials.items()):
             series += [Series("", t.epochs, t.values, colour(number), Style.DOTTED) for t in trials]
             series.append(Series(name, *self.mean(name), colour(number), Style.BOLD))
-        return Chart("Epochs", self.experiment.measure_name, tuple(s for s in series if s.x))
+        drawn = tuple(each for each in series if each.x)
+        return Chart("Epochs", self.experiment.measure_name, drawn, y_range=(0, 1))

@@ -14,6 +14,8 @@ from inkprop.model.nn.settings import Schedule, Settings
 from inkprop.model.training.experiments.experiment import Measure
 from inkprop.model.training.run import Run
 
+_GREY = 128  # of a lit pixel
+
 SETTINGS = Settings(
     "conv10x3 relu pool2 conv20x2 relu pool2 dense20 relu dense3",
     epochs=500,
@@ -30,7 +32,7 @@ def bands(count: int, p: float, rng: np.random.Generator) -> Samples:
     labels = np.arange(count) % 3
     inside = (np.arange(12) // 4 == labels[:, None])[:, :, None]
     lit = rng.random((count, 12, 12)) < np.where(inside, p, 1 - p)
-    return Samples(lit * np.float32(255 / 2), labels)  # type: ignore[arg-type]  # exactly 0.5
+    return Samples(lit * np.uint8(_GREY), labels)
 
 
 def _trial(settings: Settings) -> tuple[Run, Callable[[], float]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from importlib.metadata import version
 from typing import NamedTuple
 
 from inkprop.model import cores
@@ -31,8 +30,7 @@ th, td { padding: 2px 10px; text-align: left; vertical-align: top }
 .confusion th, .confusion td { text-align: right; padding: 2px 7px }
 .row { display: flex; flex-wrap: wrap; gap: 8px 32px; align-items: start }
 .wide { overflow-x: auto }
-.chart { width: 480px; max-width: 100%; font-size: 12px; fill: #5d6577 }
-.grid { stroke: #e4e7ee }
+.chart { width: 480px; max-width: 100% }
 .mistakes { display: grid; grid-template-columns: repeat(6, auto); gap: 8px; font-size: 12px }
 figure { margin: 0; text-align: center }
 img { width: 56px; image-rendering: pixelated }
@@ -85,7 +83,7 @@ def _document(title: str, summary: str, runs: Sequence[Reported], sections: list
         _charts("Curves", note, charts, plotted),
         *sections,
         *map(_test_section, runs),
-        f"<p>Made with Inkprop {version('inkprop')}, on {cores.COUNT} processor cores. "
+        f"<p>Made with Inkprop, on {cores.COUNT} processor cores. "
         "A seed gives the same run on the same machine with the same number of cores.</p>",
     ]
     return (

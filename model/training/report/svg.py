@@ -21,7 +21,7 @@ def svg(chart: Chart) -> str:
     across, up = _scale(x_range, False, _LEFT, _RIGHT), _scale(y_range, chart.log, _BOTTOM, _TOP)
     parts = []
     for y, text in ticks(*y_range, chart.log):
-        parts.append(f'<path class="grid" d="M{_LEFT} {up(y)}H{_RIGHT}"/>')
+        parts.append(f'<path stroke="#e4e7ee" d="M{_LEFT} {up(y)}H{_RIGHT}"/>')
         parts.append(_text(text, _LEFT - 6, up(y) + 4, "end"))
     for x, text in list(enumerate(chart.x_names)) or ticks(*x_range, False):
         parts.append(_text(text, across(x), _BOTTOM + 16))
@@ -40,15 +40,17 @@ def svg(chart: Chart) -> str:
         )
         if series.style == Style.POINTS or len(places) == 1:
             parts += (f'<circle cx="{x}" cy="{y}" r="4" fill="{ink}"/>' for x, y in places)
-    for mark in chart.marks:
+    for number, mark in enumerate(chart.marks):
         x = across(mark.x)
         parts.append(
             f'<path d="M{x} {_TOP}V{_BOTTOM}" stroke="{mark.colour}" stroke-dasharray="2 4"/>'
         )
-        parts.append(_upright(mark.text, x + 12, (_TOP + _BOTTOM) / 2))
+        caption = _text(mark.text, x + 4, _BOTTOM / 2 + 16 * (number % 6), "start")
+        parts.append(f'<g fill="{mark.colour}">{caption}</g>')
     label = escape(chart.y_title)
     return (
-        f'<svg class="chart" role="img" aria-label="{label}" viewBox="0 0 {_WIDTH} {_HEIGHT}">'
+        f'<svg class="chart" role="img" aria-label="{label}" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
+        'font-size="12" fill="#5d6577">'
         f"{''.join(parts)}</svg></svg>"
     )
 
