@@ -1,10 +1,14 @@
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+from inkprop.gui.cli.parser import parse
+
 ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
 
 
 def test_the_model_and_the_commands_load_no_qt():
@@ -24,7 +28,7 @@ def test_every_package_is_listed_for_installation():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     found = {
         ".".join(["inkprop", *path.parent.relative_to(ROOT).parts])
-        for folder in ("gui", "model")
+        for folder in ("assets", "docs", "gui", "model")
         for path in (ROOT / folder).rglob("__init__.py")
     }
     assert found <= set(project["tool"]["setuptools"]["packages"])
@@ -39,7 +43,17 @@ def test_the_python_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
     assert text == "71"
 
 
+def test_the_commands_in_the_docs_are_valid_in_every_shell():
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    commands = re.findall(r"^inkprop [^#\n]*", text, re.MULTILINE)
+    assert commands
+    for command in commands:
+        assert not re.search(r"['&$\\]", command), command
+        if "--code" not in command:  # those use words that the reader's own file adds
+            parse(shlex.split(command)[1:])
+
+
 def test_the_docs_link_to_files_that_exist():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

@@ -135,8 +135,10 @@ def test_a_diverged_run_leaves_the_earlier_model(inkprop, data, tmp_path, name):
         (["train", "--batch-size", "0"], 1, "batch size"),
         (["train", "--layers", "dens10"], 1, "no such layer"),
         (["train", "--preset", "fast"], 2, "invalid choice"),
-        (["train", "--resume", "cnn"], 1, "no such file"),
+        (["train", "--resume", "cnn"], 1, "nothing to resume"),
         (["eval", "--data", "missing.csv"], 1, "missing.csv"),
+        (["eval", "--model", "lines"], 1, "give --data"),
+        (["eval", "--code", "missing.py"], 1, "missing.py"),
         (["eval", "--model", __file__], 1, "not an Inkprop model"),
         (["export", "--out", "/"], 1, "folder"),
         (["read", "x" * 300 + ".png"], 1, "xxx"),
@@ -150,10 +152,19 @@ def test_a_mistake_gets_one_line(inkprop, arguments, status, message):
     assert message in line
 
 
+def test_eval_scores_a_folder_of_labelled_lines(inkprop, tmp_path):
+    for text in ("58", "42", "90"):
+        picture_of(text).save(tmp_path / f"{text}.png")
+    (tmp_path / "labels.csv").write_text("58.png,58\n42.png,43\n")
+    (scored,) = inkprop("eval", "--data", tmp_path)
+    assert scored == {"accuracy": 0.5, "count": 2, "unsure": 0, "silently_wrong": 0.5}
+    assert "(1): 90.png" in inkprop.err
+
+
 def test_teach(inkprop, tmp_path):
-    path = save_drawings(tmp_path / "d.jsonl", [(3, LETTERS["X"])])
+    path = save_drawings(tmp_path / "d.jsonl", [(1, write("7"))])
     inkprop("teach", "--model", "mlp", "--data", path, "--out", tmp_path / "m")
-    assert inkprop("read", path, "--model", tmp_path / "m")[0]["text"] == "3"
+    assert inkprop("read", path, "--model", tmp_path / "m")[0]["text"] == "1"
 
 
 def test_experiment(inkprop):
