@@ -30,7 +30,7 @@ class FoolView(QWidget):
         self.pushes: list[Push] = []
         self.wanted = choice("The answer to push towards", letters=6)
         self.start = button("Push until it is fooled", self._push, role="primary")
-        self.steps = described(QSlider(Qt.Orientation.Horizontal, maximum=0), "Steps taken")
+        self.steps = described(QSlider(Qt.Orientation.Horizontal), "Steps taken")
         self._animation = QPropertyAnimation(self.steps, b"value", self)
         self._animation.setDuration(_MILLISECONDS)
         titles = "The sample", "The change, magnified", "The changed sample"
@@ -57,6 +57,7 @@ class FoolView(QWidget):
         self.wanted.activated.connect(self._reset)
         self.steps.valueChanged.connect(self._show)
         self.start.setEnabled(False)
+        self.steps.setEnabled(False)
 
     def display(self, inspection: Inspection) -> None:
         before, self._inspection = self._inspection, inspection

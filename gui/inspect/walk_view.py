@@ -1,6 +1,6 @@
 """The walk-through: one weight, forward to the loss and back."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from inkprop.gui.inspect.chain import ChainView
@@ -41,7 +41,7 @@ class WalkView(QWidget):
         self.choose = button("Choose a weight…", self.weight_wanted.emit, "Follow another weight.")
         self.neurons, self.product = Neurons(), ProductView()
         self.workings, self.chain = WorkingsView(), ChainView()
-        text = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        text = QScrollArea(widgetResizable=True)
         text.setWidget(card(self.workings))
         text.setMinimumHeight(5 * self.fontMetrics().height())
         tools = (self.back, self.next, (self.title, 1), self._rate_row, self.again, self.choose)

@@ -65,7 +65,7 @@ def _first_output(trace: Trace, weight: Weight) -> int:
     """The first unit of the filter, the channel or the dense unit that the weight belongs to."""
     y = trace.values[weight.layer + 1]
     owner = place_of(weight.position, trace.array(weight.layer, Quantity.WEIGHTS))[0]
-    return owner % len(y) * y[0].size
+    return owner % len(y) * (y.size // len(y))
 
 
 def _input_of(trace: Trace, weight: Weight, output: int) -> int:

@@ -9,13 +9,14 @@ import numpy as np
 from inkprop.model.arrays import Floats
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn import layer_text
-from inkprop.model.nn.layer import KINDS, Layer, Mode
+from inkprop.model.nn.layer import Layer, Mode, Shape
 from inkprop.model.nn.optimiser import Optimiser
 
 NUDGE = 1e-6
 TOLERANCE = 1e-5  # of the largest gradient
 
 _IMAGE, _VECTOR = (7, 2, 9), (5,)  # no two sides alike, so that swapped axes show
+_SHAPES: dict[str, list[Shape]] = {"image": [_IMAGE], "vector": [_VECTOR], "any": [_VECTOR, _IMAGE]}
 _SAMPLES = 8
 _STEPS = 200  # for an optimiser to go down a bowl
 
@@ -44,9 +45,8 @@ def check(word: str, kind: type[Layer | Optimiser]) -> list[Finding]:
     """A layer is tried on each kind of input that it takes, in training and outside it."""
     if issubclass(kind, Optimiser):
         return [check_optimiser(word, kind)]
-    shapes = {"image": [_IMAGE], "vector": [_VECTOR], "any": [_VECTOR, _IMAGE]}[KINDS[word].takes]
     worst: dict[str, Finding] = {}
-    for shape in shapes:
+    for shape in _SHAPES[kind.takes]:
         for training in (True, False):
             *_, layer = layer_text.layers_for(layer_text.example_of(word), shape)
             for finding in check_layer(layer, training):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from inkprop.model.errors import InkpropError
 
@@ -28,7 +28,7 @@ class Registry(dict[str, type[Base]], Generic[Base]):
                 raise InkpropError(f"“{word}” must be a subclass of {self._base.__name__}")
             if missing := sorted(getattr(kind, "__abstractmethods__", ())):
                 raise InkpropError(f"“{word}” needs to define {' and '.join(missing)}")
-            self[word] = kind
+            self[word] = cast(type[Base], kind)
             return kind
 
         return add

@@ -75,7 +75,7 @@ class BatchConvolution:
     def filter_gradient(self, dy: Floats) -> Floats:
         plan = self._plan
         windows, dy = (a.reshape(*a.shape[:3], -1) for a in (self._windows, self._spread(dy)))
-        dW = windows @ dy.swapaxes(2, 3)  # this way round is faster, and leaves F last
+        dW: Floats = windows @ dy.swapaxes(2, 3)  # this way round is faster, and leaves F last
         if dW.shape[:2] != plan.stack:
             dW = dW.sum(axis=1)
         if plan.G is not None:

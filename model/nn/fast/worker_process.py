@@ -125,7 +125,7 @@ def serve() -> None:
     factory, arguments = pickle.load(requests)
     work = factory(*arguments)
     reply(None, True)
-    while requests.peek(1):  # type: ignore[attr-defined]
+    while requests.peek(1):  # type: ignore[union-attr]
         try:
             result = work(*pickle.load(requests))
         except Exception as error:

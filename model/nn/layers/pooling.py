@@ -42,5 +42,5 @@ class Pooling(Layer):
     def tile_numbers(self, x: Floats, at: Place, lit: Mask) -> list[str]:
         (c, i, j), (p, q) = at, self.size
         tile = np.s_[c, i * p : (i + 1) * p, j * q : (j + 1) * q]
-        numbers = list(map(marked, x[tile].flat[:_MOST_SHOWN], lit[tile].flat))
+        numbers = list(map(marked, x[tile].flat[:_MOST_SHOWN], lit[tile].ravel().tolist()))
         return numbers + ["…"] * (self.area > _MOST_SHOWN)

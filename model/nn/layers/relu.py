@@ -15,7 +15,8 @@ class ReLU(Layer):
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
         self.active = x > 0
-        return np.maximum(x, np.zeros_like(x[0]))  # three times as fast as with a plain 0
+        y: Floats = np.maximum(x, np.zeros_like(x[0]))  # three times as fast as with a plain 0
+        return y
 
     def backward(self, dy: Floats) -> Floats:
         """dx = dy where x > 0, and 0 elsewhere."""

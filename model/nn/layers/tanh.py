@@ -30,7 +30,7 @@ class Tanh(Layer):
         )
 
     def slope_with_numbers(self, x: Floats, at: Place) -> str:
-        return f"1 − {factor(np.tanh(x[at]))}^{{2}}"
+        return f"(1 − {factor(np.tanh(x[at]))}^{{2}})"
 
     def onnx(self) -> list[Operator]:
         return [Operator("Tanh")]

@@ -11,7 +11,7 @@ class Momentum(Optimiser):
     usual_rate, slots = 0.05, 1
 
     def change(self, dW: Floats, memory: Floats, rate: float, t: int) -> Floats:
-        (v,) = memory
+        v: Floats = memory[0]
         v *= 0.9
         v += dW
         return rate * v

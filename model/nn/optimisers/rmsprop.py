@@ -17,4 +17,5 @@ class RMSprop(Optimiser):
     def change(self, dW: Floats, memory: Floats, rate: float, t: int) -> Floats:
         (v,) = memory
         v[...] = DECAY * v + (1 - DECAY) * dW**2
-        return rate * dW / (np.sqrt(v) + EPSILON)
+        dW /= np.sqrt(v) + EPSILON
+        return rate * dW
