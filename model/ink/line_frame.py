@@ -14,6 +14,7 @@ STRETCH = 1.07  # lines are widened, so that narrow neighbours fall into differe
 WIDTH_STEP = 8  # an input's width is a multiple of this
 
 _LEAST_ZOOM = 0.42  # the share of a picture's height that is always kept
+_STEP, _MOST_POINTS = 0.7, 500_000  # pixels between a drawing's points, unless they get too many
 _DOT = 2.4  # a tap is drawn as a stroke of so many pixels
 
 
@@ -61,13 +62,15 @@ def frame_strokes(strokes: Strokes, view: View) -> Framed:
     margin = 6 + abs(view.slant) * LINE_HEIGHT / 2
     left, top = left - margin / across, (top + bottom - height) / 2
     width = _whole_steps((right - left) * across + margin)
-    parts = [pen.evenly_spaced((stroke - (left, top)) * (across, down), 0.7) for stroke in strokes]
+    placed = [(stroke - (left, top)) * (across, down) for stroke in strokes]
+    step = max(_STEP, pen.length(placed) / _MOST_POINTS)
+    parts = [pen.evenly_spaced(stroke, step) for stroke in placed]
     lengths = [np.hypot(*np.diff(part, axis=0).T) + 1e-9 for part in parts]
     ink = np.concatenate([each * max(1, _DOT / each.sum()) for each in lengths])
     x, y = np.concatenate([(part[1:] + part[:-1]) / 2 for part in parts]).T
     x = x - view.slant * (y - LINE_HEIGHT / 2)
     amounts = line_pen.density(np.zeros(len(x), np.intp), x, y, ink, 1, width)
-    drawn = line_pen.stroked(amounts, np.float32([line_pen.PEN]), np.float32([0.7]))
+    drawn = line_pen.stroked(amounts, *np.array([[line_pen.PEN], [line_pen.EDGE]], np.float32))
     image = (drawn[0] * 255 + 0.5).astype(np.uint8)
     line_pen.mark_as_drawn(image)
     return Framed(image, Box(left, top, left + width / across, top + height))

@@ -4,7 +4,7 @@ import numpy as np
 
 from inkprop.model.arrays import LINE_HEIGHT, Floats, Integers, Pixels
 
-PEN = 0.58  # a drawing's pen: the standard deviation of its spot, in pixels
+PEN, EDGE = 0.58, 0.7  # a drawing's pen; see `stroked`
 _REACH = 3  # pixels, of the blur
 
 
@@ -43,7 +43,10 @@ def blurred(images: Floats, sigma: Floats) -> Floats:
 
 
 def stroked(lengths: Floats, pen: Floats, edge: Floats) -> Floats:
-    """Ink from 0 to 1, for a `density` of stroke lengths. A lower `edge` makes a fatter stroke."""
+    """Ink from 0 to 1, for a `density` of stroke lengths.
+
+    `pen` is the standard deviation of the pen's spot, in pixels. A lower `edge` widens the stroke.
+    """
     # After blurring, the middle of a long stroke is at about 1.
     field = blurred(lengths, pen) * np.sqrt(2 * np.pi * (pen**2 + 1 / 6))[:, None, None]
     field -= 0.3 * edge[:, None, None]

@@ -20,6 +20,7 @@ _PATTERN = str.maketrans("123456789,", "000000000.")
 _SLOT_GAP = 1.7  # frames without a symbol, between the middles of two that may have one
 _UNSEEN = 0.003  # the probability of a text that one view's search didn't find
 _WORTH_JUDGING = 0.01
+_MOST_JUDGED = 100  # slots; each judgement takes longer in a longer line
 
 
 class Frames(NamedTuple):
@@ -59,17 +60,22 @@ def decode(views: Sequence[Frames], sharpness: float, judge: Judge | None = None
     slots = _slots(views, sharpness)
     patterns = [{k: sum(texts.values()) for k, texts in slot.patterns.items()} for slot in slots]
     best, beliefs = grammar.weighed(patterns)
-    found = list(map(_symbols, slots, best, beliefs))
-    if judge is None:
-        return list(chain(*found))
-    for k, (slot, belief) in enumerate(zip(slots, beliefs, strict=True)):
-        likely = sorted((p for p in belief if belief[p] > _WORTH_JUDGING), key=belief.__getitem__)
-        if len(likely) > 1:
-            before, after = list(chain(*found[:k])), list(chain(*found[k + 1 :]))
-            scores = {p: judge(before, _symbols(slot, p, belief), after) for p in likely[-4:]}
-            for pattern in patterns[k]:
-                patterns[k][pattern] *= scores.get(pattern, min(scores.values()))
-    return list(chain(*map(_symbols, slots, *grammar.weighed(patterns))))
+    if judge and len(slots) <= _MOST_JUDGED:
+        found = list(map(_symbols, slots, best, beliefs))
+        for k, (slot, belief) in enumerate(zip(slots, beliefs, strict=True)):
+            likely = sorted(
+                (p for p in belief if belief[p] > _WORTH_JUDGING), key=belief.__getitem__
+            )
+            if len(likely) > 1:
+                before, after = list(chain(*found[:k])), list(chain(*found[k + 1 :]))
+                fits = {p: judge(before, _symbols(slot, p, belief), after) for p in likely[-4:]}
+                for pattern in patterns[k]:
+                    patterns[k][pattern] *= fits.get(pattern, min(fits.values()))
+        best, beliefs = grammar.weighed(patterns)
+    if slots:  # with or without a full stop, the value is the same
+        same = [p for p in beliefs[-1] if p.rstrip(".") == best[-1].rstrip(".")]
+        beliefs[-1][best[-1]] = sum(map(beliefs[-1].pop, same))
+    return list(chain(*map(_symbols, slots, best, beliefs)))
 
 
 def confidence(found: Sequence[Found]) -> float:

@@ -81,7 +81,7 @@ class DrawnLine:
             return 1.0 if len(group) in _STROKES.get(text, [len(group)]) else _UNUSUAL
         # A dot that stands apart from its digit may be a point that the network overlooked.
         dots = [stroke for stroke in group if stroke.box.size < _DOT * self._height]
-        rest = [stroke for stroke in group if stroke not in dots]
+        rest = [stroke for stroke in group if stroke.box.size >= _DOT * self._height]
         loose = rest and any(distance([dot], rest) > _APART * self._height for dot in dots)
         return _LOOSE_DOT if loose else 1.0
 

@@ -23,7 +23,9 @@ _DRAWN_POWERS, _PICTURED_POWERS = (0.7, 0.6), (0.9, 0.3)
 _FIT_POWER = 0.12  # so that a digit with a loose dot is just unsure
 _FLOOR = 1e-3  # no network is ever surer than this that a digit is not there
 _CLOSE = 0.15  # a second reading this likely is worth showing
-_NO_DIGIT = 0.5  # the confidence that is left in a number without a digit
+_GUESS = 0.6  # the confidence that is left where a threshold decided, or a number has no digit
+_TALLEST_STOP = 0.55  # of the digit before it
+_CLOSE_GAP = 0.06  # a gap this near to the width of a space may be one or not
 _POINTS = (".", ",")
 
 
@@ -61,12 +63,14 @@ def line_from(
 ) -> Line:
     """Each of the `doubts` is how sure it is that nothing stands before the symbol at some index."""
     if len(symbols) > 1 and symbols[-1].text in _POINTS:  # a full stop changes no value
-        symbols = symbols[:-1]
+        *symbols, stop = symbols
+        is_tall = stop.box.height > _TALLEST_STOP * symbols[-1].box.height  # it may be a 1
+        doubts = [*doubts, (len(symbols), stop.confidence * (_GUESS if is_tall else 1))]
     if not symbols:
         return Line((), math.prod(certainty for _, certainty in doubts), belief)
-    starts = list(
-        accumulate(spaces([s.text for s in symbols], [s.box for s in symbols]), initial=0)
-    )[1:]
+    gaps = spaces([s.text for s in symbols], [s.box for s in symbols])
+    starts = list(accumulate((int(gap > 1) for gap in gaps)))
+    doubts = [*doubts, *((k, _GUESS) for k, gap in enumerate(gaps) if abs(gap - 1) < _CLOSE_GAP)]
     groups: list[list[Symbol]] = [[] for _ in range(starts[-1] + 1)]
     sure = [1.0] * len(groups)
     for symbol, number in zip(symbols, starts, strict=True):
@@ -86,5 +90,5 @@ def _number(symbols: list[Symbol], sure: float) -> Number:
     confidence = sure * math.prod(symbol.confidence for symbol in symbols)
     texts = {symbol.text for symbol in symbols}
     if texts <= set(SYMBOLS) - set(DIGITS) and texts != {"-"}:
-        confidence *= _NO_DIGIT
+        confidence *= _GUESS
     return Number(tuple(symbols), confidence, around(symbol.box for symbol in symbols))

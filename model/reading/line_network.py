@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inkprop.model import cores
 from inkprop.model.arrays import Floats
 from inkprop.model.ink.line_frame import Framed, View
 from inkprop.model.nn.model import Model
@@ -16,6 +17,7 @@ from inkprop.model.reading.line_ink import LineInk
 from inkprop.model.reading.naming import require_finite
 
 VIEW = View()
+_SECTION, _OVERLAP = 1024, 48  # pixels; a wider image is read in sections, to bound the memory
 
 
 class _Care(NamedTuple):
@@ -60,18 +62,24 @@ class LineNetwork:
         ]
 
     def _frames(self, inputs: Sequence[Framed]) -> list[Frames]:
-        """Inputs of one width make a batch. Padding the others would change their answers."""
+        """Images of one width make a batch. Padding the others would change their answers."""
         by_width = defaultdict(list)
-        for index, framed in enumerate(inputs):
-            by_width[framed.image.shape[1]].append(index)
-        outputs: dict[int, Floats] = {}
-        for indices in by_width.values():
+        for index, (image, _) in enumerate(inputs):
+            for part in cores.chunks(image.shape[1], _SECTION):
+                start = max(0, part.start - _OVERLAP)
+                seen = image[:, start : part.stop + _OVERLAP]
+                by_width[seen.shape[1]].append((seen, index, part, start))
+        outputs: list[dict[int, Floats]] = [{} for _ in inputs]
+        for width, sections in by_width.items():
             with np.errstate(all="ignore"):
-                beliefs = self._scorer.probabilities(np.array([inputs[k].image for k in indices]))
+                beliefs = self._scorer.probabilities(np.array([each[0] for each in sections]))
             require_finite(beliefs, self.model)
-            outputs.update(zip(indices, beliefs, strict=True))
-        return [
-            Frames(outputs[k], box.left + box.width * (np.arange(n) + 0.5) / n)
-            for k, (_, box) in enumerate(inputs)
-            for n in [len(outputs[k])]
-        ]
+            for belief, (_, index, part, start) in zip(beliefs, sections, strict=True):
+                first, last = ((x - start) * len(belief) // width for x in (part.start, part.stop))
+                outputs[index][part.start] = belief[first:last]
+        frames = []
+        for parts, (_, box) in zip(outputs, inputs, strict=True):
+            joined = np.concatenate([parts[start] for start in sorted(parts)])
+            middles = (np.arange(len(joined)) + 0.5) / len(joined)
+            frames.append(Frames(joined, box.left + box.width * middles))
+        return frames

@@ -8,12 +8,14 @@ import numpy as np
 from inkprop.model.arrays import Integers, Pixels
 from inkprop.model.formats import UNKNOWN, Preparation
 from inkprop.model.ink.box import Box
+from inkprop.model.ink.line_frame import Framed, View
 from inkprop.model.ink.line_picture import INK, LinePicture
 from inkprop.model.ink.normalise import normalise, prepare
 from inkprop.model.reading.line_ink import Piece, divide
 
 _REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
 _WIDEST_DIGIT = 1.3
+_FLAT = 0.2  # of the picture's height
 
 
 class PicturedLine(LinePicture):
@@ -22,6 +24,13 @@ class PicturedLine(LinePicture):
     def __init__(self, grey: Pixels, is_whole_picture: bool = False) -> None:
         super().__init__(grey)
         self._grey, self._is_whole_picture = grey, is_whole_picture
+
+    def framed(self, view: View) -> Framed:
+        """A long dash by itself is shortened, or it would be taken for a ruling."""
+        box, rows = self.writing, len(self.ink)
+        if box.height < _FLAT * rows and rows < 2 * box.width < 1.9 * self.ink.shape[1]:
+            view = view._replace(stretch=view.stretch * 0.4 * rows / box.width)
+        return super().framed(view)
 
     def whole(self) -> Piece | None:
         rows, columns = self.ink.shape

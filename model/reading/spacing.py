@@ -18,28 +18,26 @@ _NO_SPACE_AFTER = set("+×÷=/:($-.")
 _NO_SPACE_BEFORE = set("×÷=/:)%.,")
 
 
-def spaces(texts: Sequence[str], boxes: Sequence[Box]) -> list[bool]:
-    """Whether there is a space before each symbol. A sum or a date is one number."""
+def spaces(texts: Sequence[str], boxes: Sequence[Box]) -> list[float]:
+    """The gap before each symbol, where more than 1 is a space. A sum or a date is one number."""
     if len(boxes) < 2:
-        return [False] * len(boxes)
+        return [0.0] * len(boxes)
     heights = [box.height for text, box in zip(texts, boxes, strict=True) if text in DIGITS]
     height = median(heights or [box.height for box in boxes]) or 1.0
     gaps = [(right.left - left.right) / height for left, right in pairwise(boxes)]
     usual = sorted(gaps)[int(0.4 * (len(gaps) - 1))]
     # Gaps that are all wide part single digits. Otherwise a space must stand out from the rest.
     widest = _WIDE if len(gaps) == 1 or usual > _WIDE else max(_NARROW, _STANDS_OUT * usual)
-    found = [False]
+    found = [0.0]
     for before, after, gap, next_gap in zip(
         texts, texts[1:], gaps, [*gaps[1:], math.inf], strict=False
     ):
         if UNKNOWN in (before, after):
-            found.append(gap > _BESIDE_WORD)
-        elif before in _NO_SPACE_AFTER:
-            found.append(before == "." and gap > 2 * widest)
-        elif (
-            after in "+-." and after
-        ):  # it begins a number if it stands much nearer to what follows
-            found.append(gap > widest and gap > _STANDS_OUT * max(next_gap, 0.3))
+            found.append(gap / _BESIDE_WORD)
+        elif before in _NO_SPACE_AFTER or after in _NO_SPACE_BEFORE:
+            found.append(gap / (2 * widest) if "." in (before, after) else 0.0)
+        elif after in "+-":  # it begins a number if it stands much nearer to what follows
+            found.append(gap / max(widest, _STANDS_OUT * max(next_gap, 0.3)))
         else:
-            found.append(gap > widest and after not in _NO_SPACE_BEFORE)
+            found.append(gap / widest)
     return found

@@ -171,7 +171,7 @@ def _rendered(lines: list[_Line], rng: np.random.Generator) -> Samples:
         line_pen.PEN * rng.uniform(0.85, 1.2, count),
         0.35 + 0.04 * sizes.clip(0, 28) * weight,
     )
-    edge = np.where(is_drawn, 0.7, rng.uniform(0.45, 1.0, count) - 0.2 * weight)
+    edge = np.where(is_drawn, line_pen.EDGE, rng.uniform(0.45, 1.0, count) - 0.2 * weight)
     ink = line_pen.stroked(amounts, pen.astype(np.float32), edge.astype(np.float32))
     focus = 0.15 + sizes.clip(0, 26) * (0.02 + 0.07 * weight)
     boldness = rng.uniform(0.9, 1.8, (is_printed.sum(), 1, 1))

@@ -105,7 +105,7 @@ def _neighbours(ink: Floats, bounds: Floats, rng: np.random.Generator) -> Floats
     _, tops, _, bottoms = bounds.round().astype(int).clip(0, LINE_HEIGHT)
     parts = np.zeros_like(ink)
     for line in np.flatnonzero(rng.random(len(ink)) < 0.14):
-        other, above = line - 2, rng.random() < 0.5
+        other, above = (line - 2) % len(ink), rng.random() < 0.5
         room = tops[line] if above else LINE_HEIGHT - bottoms[line]
         rows = min(room - rng.integers(0, 3), (bottoms[other] - tops[other]) // 3)
         if rows > 0 and above:

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scipy import ndimage
 
 from inkprop.model import limits
@@ -71,6 +73,58 @@ def test_a_closely_cropped_digit_is_not_taken_for_a_ruling_or_a_desk(reader, dig
 def test_small_pictures(reader, side):
     small = picture_of("5", (170, 170)).resize((side, side), Image.Resampling.BOX)
     assert reader.read_picture(Picture(np.asarray(small))).text == "5"
+
+
+def small_picture(text, height=36):
+    strokes = write(text, 40, 40)
+    width = int(max(stroke[:, 0].max() for stroke in strokes)) + 40
+    picture = Image.fromarray((235 - 190 * ink_on((width, 180), strokes, 9)).astype(np.uint8))
+    return np.array(picture.resize((width * height // 180, height), Image.Resampling.BOX))
+
+
+@pytest.mark.parametrize("text", ["42", "5.23", "-264.27", "2/8/20", "7,5"])
+@pytest.mark.parametrize("height", [30, 120, 250])
+def test_a_small_picture_may_hold_any_number(reader, text, height):
+    grey = small_picture(text, height)
+    assert [reader.read_picture(Picture(g)).text for g in (grey, 255 - grey)] == [text, text]
+
+
+def test_the_walls_of_a_cell_are_no_ones(reader):
+    grey = small_picture("57")
+    grey[:, [1, -2]] = grey[[1, -2]] = 60
+    assert reader.read_picture(Picture(grey)).text == "57"
+
+
+def test_a_long_dash_is_a_dash(reader):
+    grey = np.full((40, 110), 240, np.uint8)
+    grey[19:22, 15:95] = 50
+    assert reader.read_crops([grey])[0].text == "-"
+
+
+def test_many_pictures_read_as_each_does_alone(reader):
+    pictures = [Picture(small_picture(text)) for text in ("12", "3.5", "907", "48")]
+    pictures.insert(2, Picture(np.asarray(picture_of("66"))))
+    together = reader.read_pictures(pictures)
+    assert [answer.text for answer in together] == ["12", "3.5", "66", "907", "48"]
+    for answer, picture in zip(together, pictures, strict=True):
+        alone = reader.read_picture(picture).numbers[0]
+        assert answer.numbers[0].confidence == pytest.approx(alone.confidence, abs=1e-3)
+
+
+@pytest.mark.parametrize("word", ["Total", "so good", "Bill", "Is it"])
+def test_words_give_no_sure_digit(reader, word):
+    picture = Image.new("L", (150, 48), 250)
+    ImageDraw.Draw(picture).text((10, 6), word, 20, ImageFont.load_default(28))
+    answer = reader.read_picture(Picture(np.asarray(picture)))
+    assert set(answer.text) <= {"?", " "} and answer.unsure
+
+
+@given(st.integers(1, 40), st.integers(1, 90), st.integers(0, 2**32), st.floats(0, 1))
+@settings(max_examples=25)
+def test_any_small_picture_gives_an_answer(reader, rows, columns, seed, inked):
+    grey = 255 * (np.random.default_rng(seed).random((rows, columns)) > inked**3)
+    answer = reader.read_picture(Picture(grey.astype(np.uint8)))
+    assert all(0 <= number.confidence <= 1 for number in answer.numbers)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 500), (500, 2), (28, 28), (70, 3)])

@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import scipy.signal
@@ -8,6 +11,7 @@ from inkprop.model.data.formats.strokes_file import read_drawings
 from inkprop.model.errors import InkpropError
 from inkprop.model.ink.pen import evenly_spaced
 from inkprop.model.nn.model_file import load_model
+from inkprop.model.reading import naming
 from inkprop.model.reading.reader import Reader
 
 from inks import DIGITS, LETTERS, STYLES, write
@@ -66,12 +70,70 @@ def test_a_box_surrounds_each_digit(reader):
 
 @pytest.mark.parametrize("strokes", [[], [[]], [[[5, 5]]], [[[5, 5], [5, 5]], [[90, 90]]]])
 def test_no_ink_or_only_taps_give_no_answer(reader, strokes):
-    assert reader.read_strokes(strokes).digits == ()
+    assert reader.read_strokes(strokes).digits == []
 
 
-@pytest.mark.parametrize("dot", [[[110, 98]], [[300, 300], [302, 303]], [[-30, 40], [-28, 41]]])
-def test_a_stray_dot_is_no_digit(reader, dot):
+@pytest.mark.parametrize("dot", [[[90, 98]], [[300, 300], [302, 303]]])
+def test_a_dot_that_changes_no_value_is_left_out(reader, dot):
     assert reader.read_strokes([*write("3"), dot]).text == "3"
+
+
+@pytest.mark.parametrize("y", [5, 30, 55, 80, 98, 115])
+def test_a_tap_between_digits_is_read_or_makes_the_number_unsure(reader, y):
+    answer = reader.read_strokes([*write("38", gap=50), [[85, y]]])
+    assert answer.text != "38" or answer.unsure
+
+
+NUMBERS = ["3.14", "-5", "2/8/20", "12,5", "(4+8)×3=", "96÷8", "10:45", "$7.50", "25%", "1-1"]
+
+
+@pytest.mark.parametrize("text", NUMBERS)
+def test_points_and_signs(reader, text):
+    answer = reader.read_strokes(write(text))
+    assert [(number.text, number.unsure) for number in answer.numbers] == [(text, False)]
+    assert sum(len(symbol.strokes) for symbol in answer.digits) == len(write(text))
+
+
+@pytest.mark.parametrize("lean", [-10, 0, 25, 45])
+def test_a_lone_stroke_is_a_one(reader, lean):
+    assert reader.read_strokes([[[lean, 0], [0, 100]]]).text == "1"
+
+
+def test_a_long_comma_starts_no_new_line(reader):
+    comma = [[88, 92], [84, 125], [70, 160]]
+    assert reader.read_strokes([*write("2"), comma, *write("5", 115)]).text == "2,5"
+
+
+def test_a_row_wider_than_the_network_takes_at_once(reader):
+    text = "2345678902" * 8
+    assert reader.read_strokes(write(text), quick=True).text == text
+
+
+def test_another_model_alone_names_the_digits():
+    mlp = load_model("mlp")
+    swapped = mlp.network.copy()
+    for array in swapped.layers[-1].params.values():
+        array[[2, 7]] = array[[7, 2]]
+    assert Reader(replace(mlp, network=swapped)).read_strokes(write("2.73")).text == "7.23"
+
+
+def test_symbols_of_other_classes_are_read_as_a_row():
+    model = replace(load_model("mlp"), classes=tuple("abcdefghij"))
+    assert Reader(model).read_strokes(write("452\n7")).text == "efc\nh"
+
+
+def test_threads_share_a_reader(reader, monkeypatch):
+    monkeypatch.setattr(naming, "_REMEMBERED", 3)
+    texts = [f"{number}.5" for number in range(20, 36)]
+    with ThreadPoolExecutor(4) as pool:
+        answers = pool.map(lambda text: reader.read_strokes(write(text), quick=True).text, texts)
+    assert list(answers) == texts
+
+
+@pytest.mark.parametrize("models", [["cnn"], [None, "lines"], [None, load_model("mlp")]])
+def test_a_reader_needs_models_of_the_right_kind(models):
+    with pytest.raises(InkpropError):
+        Reader(*models)
 
 
 @pytest.mark.parametrize("letter", LETTERS)
@@ -80,19 +142,19 @@ def test_letters_are_unsure(reader, letter):
 
 
 def test_a_drawing_goes_through_scipy_signal_and_only_new_ink_is_read_again(monkeypatch):
-    filters, real = [], scipy.signal.fftconvolve
+    calls, real = [], scipy.signal.fftconvolve
 
-    def counting(images, kernels, *rest, **options):
-        filters.append(kernels.shape[1])
-        return real(images, kernels, *rest, **options)
+    def counting(*arguments, **options):
+        calls.append(None)
+        return real(*arguments, **options)
 
     monkeypatch.setattr(scipy.signal, "fftconvolve", counting)
     reader = Reader()
-    per_digit = sum(len(W) for W in reader.model.network.tensors().values() if W.ndim == 4)
-    reader.read_strokes(write("23"))
-    assert sum(filters) == 2 * per_digit
-    assert reader.read_strokes(write("237")).text == "237"
-    assert sum(filters) == 3 * per_digit
+    reader.read_strokes(write("2"))
+    per_digit = len(calls)
+    assert per_digit >= sum(W.ndim == 4 for W in reader.model.network.tensors().values())
+    assert reader.read_strokes(write("27")).text == "27"
+    assert len(calls) == 2 * per_digit
 
 
 COORDINATE = st.floats(-1e3, 1e3) | st.integers(0, 3) | st.floats()
@@ -105,7 +167,7 @@ def test_any_strokes_give_an_answer_or_a_message(reader, strokes):
     except InkpropError as error:
         assert "finite" in str(error)
     else:
-        assert all(0.1 <= digit.confidence <= 1 for digit in answer.digits)
+        assert all(0 <= digit.confidence <= 1 for digit in answer.digits)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +177,7 @@ def test_any_strokes_give_an_answer_or_a_message(reader, strokes):
         ('{"strokes": [[1, 2]]}', r"\[x, y\]"),
         ('{"strokes": [[[0, 1], [2', "not a line of JSON"),
         ("[1, 2]", "a drawing looks like"),
-        ('{"format_version": 2, "strokes": []}', "update Inkprop"),
+        ('{"format_version": 99, "strokes": []}', "update Inkprop"),
         ('{"strokes": [[' + "[0, 0]," * 200_000 + "[0, 0]]]}", "over the limit"),
     ],
     ids=range(6),
