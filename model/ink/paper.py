@@ -23,12 +23,6 @@ def find_ink(grey: Pixels) -> Floats:
     return _on_snippet(grey) if is_snippet(grey) else _on_page(grey)
 
 
-def stroke_width(ink: Floats) -> float:
-    """A long stroke's area over half its outline, for ink from 0 to 1."""
-    outline = np.hypot(*np.gradient(np.pad(ink, 2))).sum()
-    return float(2 * ink.sum() / max(outline, 1e-9))
-
-
 def _on_snippet(grey: Pixels) -> Floats:
     shade = grey.astype(np.float32) / 255
     corners = shade[[0, 0, -1, -1], [0, -1, 0, -1]].repeat(len(shade) // 3)
@@ -45,7 +39,7 @@ def _on_snippet(grey: Pixels) -> Floats:
 
 
 def _on_page(grey: Pixels) -> Floats:
-    if is_light_on_dark(grey):
+    if _is_light_on_dark(grey):
         grey = 255 - grey
     width = _pen_width(grey)
     shade = ndimage.gaussian_filter(grey, min(max(width / 10, 0.6), 2), output=np.float32) + 1
@@ -101,7 +95,7 @@ def _only(ink: Floats, weak: Mask, strong: Mask, least: float) -> Floats:
     return found
 
 
-def is_light_on_dark(grey: Pixels) -> bool:
+def _is_light_on_dark(grey: Pixels) -> bool:
     """Ink is the rare extreme: it lies further from its surroundings than the paper does."""
     picture = Image.fromarray(grey)
     factor = max(1, int(np.sqrt(grey.size) / 500))

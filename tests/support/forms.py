@@ -48,6 +48,12 @@ class Form:
         points = np.linspace(start, end, 2 + int(np.hypot(*np.subtract(end, start)) / 90))
         self.stroke(points + by_hand * self.rng.normal(0, 1.8, points.shape), shade, width)
 
+    def grid(self, xs, ys, **style):
+        for y in ys:
+            self.rule((xs[0], y), (xs[-1], y), **style)
+        for x in xs:
+            self.rule((x, ys[0]), (x, ys[-1]), **style)
+
     def pattern(self, pitch, squared):
         width, height = (side / _FINE for side in self.image.size)
         for y in np.arange(pitch / 2, height, pitch):

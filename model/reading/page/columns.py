@@ -5,31 +5,38 @@ from itertools import pairwise
 import numpy as np
 
 from inkprop.model.arrays import Floats, Integers
-from inkprop.model.ink.box import Box
-from inkprop.model.reading.page.lines import TextLine, gaps_in, phrases
+from inkprop.model.ink.box import Box, around
+from inkprop.model.reading.page.lines import TextLine
 from inkprop.model.reading.page.pieces import Block, Piece
+from inkprop.model.reading.page.slope import straightened
 from inkprop.model.reading.page.writing import Writing
 
-COLUMN_GAP = 0.9  # symbol heights; a narrower gap may lie inside a number
+_COLUMN_GAP = 0.9  # symbol heights; a narrower gap may lie inside a number
 _WIDE_GAP = 4.0  # a line is read in parts where it has such a gap
+_MARGIN = 0.2  # symbol heights above and below a cell's writing
 _ROW_GAP = 5.0  # symbol heights between the middles of two rows, at most
 
 
 def blocks_of(writing: Writing, lines: list[TextLine]) -> list[Block]:
     """Each line by itself, or with its neighbours as a table."""
-    parts = [phrases(writing, line.marks, COLUMN_GAP * line.size) for line in lines]
-    spans = [np.array([writing.box(part)[::2] for part in each], float) for each in parts]
+    parts = [writing.phrases(line.marks, _COLUMN_GAP * line.size) for line in lines]
+    marks = writing.marks
+    members = np.concatenate([np.zeros(0, np.intp), *(line.marks for line in lines)])
+    shifts = straightened(marks.y, marks.x, members, writing.height(members)) - marks.x
+    spans = [np.array([writing.box(p)[::2] + shifts[p[0]] for p in each]) for each in parts]
     blocks, first = [], 0
     while first < len(lines):
         stop, columns = _aligned(lines, spans, first)
         if _is_table(spans[first:stop], columns) and _is_clear(
             writing, parts[first:stop], spans[first:stop]
         ):
-            blocks.append(_table(writing, lines[first:stop], parts[first:stop], columns))
+            blocks.append(
+                _table(writing, lines[first:stop], parts[first:stop], spans[first:stop], columns)
+            )
             first = stop
             continue
         line = lines[first]
-        stretches = phrases(writing, line.marks, _WIDE_GAP * line.size)
+        stretches = writing.phrases(line.marks, _WIDE_GAP * line.size)
         pieces = [Piece(writing.box(each), each, line.size) for each in stretches]
         blocks.append(Block([pieces], writing.box(line.marks), is_table=False))
         first += 1
@@ -60,7 +67,7 @@ def _aligned(lines: list[TextLine], spans: list[Floats], first: int) -> tuple[in
         gaps = spans[stop][1:, 0] - spans[stop][:-1, 1]
         if (
             not keeps_columns
-            or (gaps[shared] > 2 * COLUMN_GAP * line.size).any()
+            or (gaps[shared] > 2 * _COLUMN_GAP * line.size).any()
             or line.y - above.y > _ROW_GAP * max(line.size, above.size)
         ):
             break
@@ -79,22 +86,30 @@ def _is_table(spans: list[Floats], columns: Floats) -> bool:
 def _is_clear(writing: Writing, parts: list[list[Integers]], spans: list[Floats]) -> bool:
     """Whether the gaps between cells stand out from those inside them."""
     between = np.concatenate([each[1:, 0] - each[:-1, 1] for each in spans])
-    inside = [gaps_in(writing, part).max(initial=0) for row in parts for part in row]
+    inside = [writing.gaps(part).max(initial=0) for row in parts for part in row]
     return bool(np.percentile(inside, 90, method="higher") < 0.65 * np.percentile(between, 25))
 
 
 def _table(
-    writing: Writing, lines: list[TextLine], parts: list[list[Integers]], columns: Floats
+    writing: Writing,
+    lines: list[TextLine],
+    parts: list[list[Integers]],
+    spans: list[Floats],
+    columns: Floats,
 ) -> Block:
-    box = writing.box(np.concatenate([line.marks for line in lines]))
-    xs = [box.left, *((columns[1:, 0] + columns[:-1, 1]) / 2).tolist(), box.right]
-    ys = [box.top, *((above.y + below.y) / 2 for above, below in pairwise(lines)), box.bottom]
+    gutters = (columns[1:, 0] + columns[:-1, 1]) / 2
+    edges = np.r_[columns[0, 0], gutters, columns[-1, 1]]
     rows = []
-    for line, written, (top, bottom) in zip(lines, parts, pairwise(ys), strict=True):
+    for line, written, places in zip(lines, parts, spans, strict=True):
+        whole, margin = writing.box(line.marks), _MARGIN * line.size
+        xs = (edges + whole.left - places[0, 0]).tolist()  # back where they are on the sheet
+        top, bottom = whole.top - margin, whole.bottom + margin
         row = [Piece(Box(left, top, right, bottom), size=line.size) for left, right in pairwise(xs)]
-        for part in written:
-            cell = row[int(np.searchsorted(xs[1:-1], writing.box(part).x))]
+        for part, column in zip(written, _column_of(columns, places), strict=True):
+            cell = row[column]
             cell.doubtful = len(cell.marks) > 0
             cell.marks = np.r_[cell.marks, part]
+            _, top, _, bottom = writing.box(cell.marks)
+            cell.box = cell.box._replace(top=top - margin, bottom=bottom + margin)
         rows.append(row)
-    return Block(rows, box, is_table=True)
+    return Block(rows, around(cell.box for row in rows for cell in row), is_table=True)

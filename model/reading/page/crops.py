@@ -1,8 +1,10 @@
 """Cuts a piece of writing out of a page, level and by itself."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkprop.model.arrays import Integers, Pixels
 from inkprop.model.ink.box import Box
@@ -35,16 +37,30 @@ def cut(writing: Writing, piece: Piece) -> Crop:
     top, bottom = (boxes[:, 1] - drops).min(), (boxes[:, 3] - drops).max()
     # A dash by itself keeps the height of a symbol, or it would be enlarged to a blot.
     spare = margin + max(0, round(0.8 * piece.size - (bottom - top)) // 2)
-    rows = np.arange(top - spare, bottom + spare)[:, None] + course
-    height, width = writing.ink.shape
-    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-    index = rows.clip(0, height - 1), columns.clip(0, width - 1)
-    labels = writing.marks.labels[index] * inside
-    own = np.isin(labels, piece.marks + 1, kind="table")
+    window = (
+        int(columns[0]),
+        int(top - spare),
+        len(columns),
+        int(bottom - top + 2 * spare + course.max()),
+    )
+    labels, ink = _window(writing.marks.labels, *window), _window(writing.ink, *window)
+    is_own = np.zeros(len(writing.marks) + 1, bool)
+    is_own[piece.marks + 1] = True
+    own = is_own[labels]
     # Pale ink close to the writing stays, since it may be a weak part of a stroke.
-    others = dilated((labels > 0) & ~own, 5, 5) & ~dilated(own, 3, 3)
-    ink = writing.ink[index] * (inside & ~others)
-    return Crop(_PAPER - ink, int(columns[0]), rows[0])
+    if (others := (labels > 0) & ~own).any():
+        ink *= dilated(own, 3, 3) | ~dilated(others, 5, 5)
+    if course.any():
+        ink = np.take_along_axis(ink, np.arange(len(ink) - course.max())[:, None] + course, axis=0)
+    return Crop(_PAPER - ink, window[0], window[1] + course)
+
+
+def _window(layer: NDArray[Any], left: int, top: int, width: int, height: int) -> NDArray[Any]:
+    """A copy of a rectangle, with zeros where it lies outside."""
+    part = layer[max(top, 0) : top + height, max(left, 0) : left + width]
+    window = np.zeros((height, width), layer.dtype)
+    window[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part
+    return window
 
 
 def _course(writing: Writing, piece: Piece, columns: Integers) -> Integers:

@@ -7,6 +7,8 @@ from inkprop.model.ink.filters import dilated
 from inkprop.model.reading.page.meshes import Mesh
 from inkprop.model.reading.page.tracing import Ruling, band
 
+_CROSSING = 12  # of 255: the least darkness of a stroke that is mended
+
 
 def without_rulings(ink: Pixels, rulings: Mesh, size: float) -> tuple[Pixels, Pixels]:
     """The ink that is left, and how dark a ruling was where one has been taken out."""
@@ -45,13 +47,14 @@ def _usual(pixels: Pixels, length: int) -> Pixels:
 
 def _crossing(rest: Pixels, middle: int, half: int) -> Pixels:
     """The strokes that come up to a ruling on one side and go on at the other, at any slant."""
-    above, below = np.pad(rest[[middle - half, middle + half]], ((0, 0), (2 * half, 2 * half)))
+    above, below = rest[middle - half], rest[middle + half]
     mended = np.zeros_like(rest)
-    width = rest.shape[1]
+    # Few columns have ink on both sides, so only those are looked at.
+    shifts = np.arange(-(3 * half // 2), 3 * half // 2 + 1)[:, None]
+    tops = np.flatnonzero(above > _CROSSING)
+    both = np.minimum(above[tops], below.take(tops + shifts, mode="clip"))
+    shift, top = np.nonzero(both > _CROSSING)
     down = np.arange(2 * half + 1)[:, None]
-    places = np.arange(width) + 2 * half
-    for shift in np.unique(np.rint(np.linspace(-1.5, 1.5, 7) * half).astype(int)):
-        both = np.minimum(above, np.roll(below, -shift))
-        part = mended[middle - half : middle + half + 1]
-        np.maximum(part, both[places - shift * down // (2 * half)], out=part)
+    columns = (tops[top] + shifts[shift, 0] * down // (2 * half)).clip(0, len(above) - 1)
+    np.maximum.at(mended, (middle - half + down, columns), both[shift, top])
     return mended

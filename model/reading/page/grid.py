@@ -10,7 +10,7 @@ from inkprop.model.ink.box import Box
 from inkprop.model.reading.page.lattice import Border
 from inkprop.model.reading.page.tracing import Ruling
 
-_PALE = 0.25
+_PALE = 0.25  # of the darkness of a table's darker lines
 _WALL = 0.7  # the share of a wall that must be seen
 
 
@@ -53,23 +53,27 @@ class Grid:
     def shares(self) -> Floats:
         """(rows + 1, columns): how much of a level line is to be seen above each cell."""
         ends = self.corners[0].astype(np.intp).clip(0, self.ink.shape[1])
-        shares = np.ones((len(self.level), self.shape[1]))
-        for index, border in enumerate(self.level):
-            if border.rulings:
-                gaps = np.r_[0, np.cumsum(~border.inked(self.ink))]
-                margin = np.diff(ends[index]) // 6  # the crossing lines are no evidence
-                left, right = ends[index, :-1] + margin, ends[index, 1:] - margin
-                shares[index] -= (gaps[right] - gaps[left]) / np.maximum(right - left, 1)
+        gaps = np.zeros((len(self.level), self.ink.shape[1] + 1), np.int32)
+        for row, border in zip(gaps, self.level, strict=True):
+            row[1:] = ~border.inked(self.ink) if border.rulings else 0
+        gaps.cumsum(axis=1, out=gaps)
+        margin = np.diff(ends) // 6  # the crossing lines are no evidence
+        left, right, line = (
+            ends[:, :-1] + margin,
+            ends[:, 1:] - margin,
+            np.arange(len(ends))[:, None],
+        )
+        shares: Floats = 1 - (gaps[line, right] - gaps[line, left]) / np.maximum(right - left, 1)
         return shares
 
     @property
     def walls(self) -> Mask:
         return self.shares >= _WALL
 
-    def is_pale(self, border: Border) -> bool:
+    def is_pale(self, border: Border, share: float = _PALE) -> bool:
         """Whether a line is so much paler than the table's others that it may be no part of it."""
         darkness = sorted(each.darkness for each in self.level + self.upright)
-        return border.darkness < _PALE * darkness[3 * len(darkness) // 4]
+        return border.darkness < share * darkness[3 * len(darkness) // 4]
 
     def level_rulings(self) -> list[Ruling]:
         """Those that were traced, and the walls that are seen in line with them."""
@@ -100,5 +104,12 @@ class Grid:
         return row, column, (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
 
     def box(self, row: int, column: int, rows: int = 1, columns: int = 1) -> Box:
-        x, y = (each[row : row + rows + 1, column : column + columns + 1] for each in self.corners)
-        return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+        xs, ys = (
+            [each[r][c] for r in (row, row + rows) for c in (column, column + columns)]
+            for each in self._corner_lists
+        )
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @cached_property
+    def _corner_lists(self) -> list[list[list[float]]]:
+        return [each.tolist() for each in self.corners]

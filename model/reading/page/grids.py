@@ -32,7 +32,8 @@ def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
             grid = _both_ways(_grid(sheet, mesh, sheet.size), _without_strays, sheet.size)
             for part in parts_of(_opened(grid, sheet.size)):
                 part = _both_ways(part, _without_doubles, sheet.size)
-                part = _both_ways(part, with_missed_rulings, sheet.size)
+                if not pattern.level:  # which would be taken for the missing rulings
+                    part = _both_ways(part, with_missed_rulings, sheet.size)
                 grids += [part] if min(part.shape) > 0 else []
     return grids, pattern
 

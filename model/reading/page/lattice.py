@@ -4,6 +4,7 @@ Everything here speaks of level lines. Upright ones are the same in the transpos
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -22,8 +23,9 @@ class Border:
 
     rows: Floats  # in each column of the sheet
     rulings: list[Ruling] = field(default_factory=list)
+    _inked: Mask | None = field(default=None, init=False)
 
-    @property
+    @cached_property
     def darkness(self) -> float:
         return max(self.rulings, key=len).darkness if self.rulings else 0.0
 
@@ -41,6 +43,11 @@ class Border:
 
     def inked(self, ink: Pixels) -> Mask:
         """In which columns there is a line to be seen, and not just writing in its way."""
+        if self._inked is None:
+            self._inked = self._seen(ink)
+        return self._inked
+
+    def _seen(self, ink: Pixels) -> Mask:
         reach = 4 + round(max(ruling.thickness for ruling in self.rulings))
         pixels = ink[band(ink, 0, self.rows, reach)]
         along = pixels[reach - 2 : reach + 3].max(axis=0)

@@ -8,11 +8,12 @@ import numpy as np
 from inkprop.model.arrays import Integers
 from inkprop.model.reading.page.cells import ruled_table
 from inkprop.model.reading.page.columns import blocks_of
+from inkprop.model.reading.page.dots import with_dots_joined
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.grids import find_grids
 from inkprop.model.reading.page.lines import find_lines
 from inkprop.model.reading.page.meshes import LONG, Mesh
-from inkprop.model.reading.page.pieces import Block
+from inkprop.model.reading.page.pieces import Block, mark_pale
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Ruling, trace
 from inkprop.model.reading.page.writing import Writing, find_writing
@@ -29,6 +30,7 @@ class Layout:
 
 def find_layout(sheet: Sheet, pause: Callable[[], None]) -> Layout:
     """`pause` is called between the steps, and may raise to cancel."""
+    sheet = with_dots_joined(sheet)
     level = trace(sheet.ink, sheet.faintest, sheet.size)
     pause()
     rulings = Mesh(level, trace(sheet.ink.T, sheet.faintest.T, sheet.size))
@@ -39,7 +41,7 @@ def find_layout(sheet: Sheet, pause: Callable[[], None]) -> Layout:
     level = _to_erase(rulings.level, pattern.level, grids, sheet)
     upright = _to_erase(rulings.upright, pattern.upright, [g.transposed for g in grids], sheet)
     known = {r for grid in grids for border in grid.upright for r in border.rulings}
-    brackets = [r for r in set(upright) & set(rulings.upright) - known - set(pattern.upright)]
+    brackets = list(set(upright) & set(rulings.upright) - known - set(pattern.upright))
     writing = find_writing(sheet, Mesh(level, upright), brackets)
     blocks, free = [], writing.candidates()
     # A table that stands inside another takes its marks first.
@@ -50,6 +52,7 @@ def find_layout(sheet: Sheet, pause: Callable[[], None]) -> Layout:
             blocks.append(table)
     pause()
     blocks += blocks_of(writing, find_lines(writing, _without_clutter(writing, free)))
+    mark_pale([piece for block in blocks for piece in block.written], writing)
     return Layout(writing, _in_reading_order(blocks))
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkprop.model.arrays import Integers
+from inkprop.model.arrays import Floats, Integers
 from inkprop.model.reading.page.marks import SMALLEST_SYMBOL
+from inkprop.model.reading.page.slope import straightened
 from inkprop.model.reading.page.writing import Writing
 
 _CHAIN = 2  # a small mark may be near another, which is near the writing
@@ -20,7 +21,7 @@ _FAR = 3.0  # and from a dash
 class TextLine:
     marks: Integers  # from left to right
     size: float
-    y: float
+    y: float  # as if the page were straight
 
 
 def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
@@ -28,13 +29,15 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
     marks = writing.marks
     lines: list[TextLine] = []
     size = writing.height(members)
+    symbols = members[marks.heights[members] > _TALL * size]
+    levels = straightened(marks.x, marks.y, symbols, size)
     # What is too small for the usual writing may be smaller writing, or a sign by itself.
     for lowest, fewest in ((_TALL * size, 1), (_TALL * size / 3, 3)):
         tall = marks.heights[members] >= max(SMALLEST_SYMBOL, lowest)
         new = [
-            _line(writing, each)
-            for run in _runs(writing, members[tall])
-            for each in ([run] if fewest == 1 else phrases(writing, run, 3 * lowest))
+            _line(writing, each, levels)
+            for run in _runs(writing, members[tall], levels)
+            for each in ([run] if fewest == 1 else writing.phrases(run, 3 * lowest))
             if len(each) >= fewest
         ]
         members = np.setdiff1d(members, np.concatenate([members[:0], *(n.marks for n in new)]))
@@ -43,38 +46,32 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
         lines += new
     clear = (marks.darkness[members] > 0.7 * writing.sheet.darkness) & ~writing.at_edge(members)
     for mark in members[clear & (marks.sizes[members] > _TALL * size)]:
-        lines.append(TextLine(np.array([mark]), size, float(marks.y[mark])))
-    return _whole_rows(writing, sorted(_joined(writing, lines), key=lambda line: line.y))
+        lines.append(TextLine(np.array([mark]), size, float(levels[mark])))
+    lines = [line for line in _joined(writing, lines) if not _is_scrap(writing, line)]
+    return _whole_rows(writing, sorted(lines, key=lambda line: line.y))
 
 
-def _line(writing: Writing, members: Integers) -> TextLine:
-    return TextLine(members, writing.height(members), float(np.median(writing.marks.y[members])))
+def _line(writing: Writing, members: Integers, levels: Floats) -> TextLine:
+    return TextLine(members, writing.height(members), float(np.median(levels[members])))
 
 
-def phrases(writing: Writing, members: Integers, gap: float) -> list[Integers]:
-    """Marks from left to right, cut wherever there is a wider gap."""
-    return np.split(members, np.flatnonzero(gaps_in(writing, members) > gap) + 1)
+def _is_scrap(writing: Writing, line: TextLine) -> bool:
+    """Nothing but pale, thin or tiny marks, such as the edge of the paper leaves."""
+    marks, sheet = writing.marks, writing.sheet
+    breadths = np.minimum(marks.widths[line.marks], marks.heights[line.marks])
+    is_pale = np.median(marks.darkness[line.marks]) < 0.5 * sheet.darkness
+    return bool(is_pale and breadths.max() < 0.4 * sheet.size)
 
 
-def gaps_in(writing: Writing, members: Integers) -> Integers:
-    boxes = writing.marks.boxes[members]
-    gaps: Integers = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
-    return gaps
-
-
-def _in_order(writing: Writing, members: Integers) -> Integers:
-    return members[np.argsort(writing.marks.boxes[members, 0], kind="stable")]
-
-
-def _runs(writing: Writing, members: Integers) -> list[Integers]:
+def _runs(writing: Writing, members: Integers, levels: Floats) -> list[Integers]:
     """Going from left to right, each mark continues the line that is level with it."""
-    members = _in_order(writing, members)
+    members = writing.in_order(members)
     runs: list[list[int]] = []
     middles, sizes, ends = np.zeros((3, len(members)))
     for mark, (left, top, right, bottom) in zip(
         members.tolist(), writing.marks.boxes[members].tolist(), strict=True
     ):
-        y, height, count = (top + bottom) / 2, bottom - top, len(runs)
+        y, height, count = levels[mark], bottom - top, len(runs)
         larger, smaller = np.maximum(sizes[:count], height), np.minimum(sizes[:count], height)
         offsets = np.abs(middles[:count] - y) / (0.5 * larger + 0.15 * smaller)
         gaps = (left - ends[:count]) / larger
@@ -114,7 +111,7 @@ def _attach(writing: Writing, lines: list[TextLine], small: Integers) -> Integer
         better &= marks.darkness[small[near]] > _PALE * np.median(marks.darkness[line.marks])
         best[near][better], owner[near][better] = offsets[better], index
     for index in np.unique(owner[owner >= 0]):
-        lines[index].marks = _in_order(writing, np.r_[lines[index].marks, small[owner == index]])
+        lines[index].marks = writing.in_order(np.r_[lines[index].marks, small[owner == index]])
     return small[owner < 0]
 
 
@@ -122,14 +119,11 @@ def _joined(writing: Writing, lines: list[TextLine]) -> list[TextLine]:
     """A few marks that lie within a longer line, such as a 5's top stroke, are part of it."""
     kept: list[TextLine] = []
     for line in sorted(lines, key=lambda line: -len(line.marks) * line.size):
-        box = writing.box(line.marks) if len(line.marks) <= 3 else None
-        for other in kept if box else ():
-            if box and abs(line.y - other.y) < 0.5 * (
-                other.size + min(line.size, 0.6 * other.size)
-            ):
-                around = writing.box(other.marks)
-                if box.left < around.right + other.size and box.right > around.left - other.size:
-                    other.marks = _in_order(writing, np.r_[other.marks, line.marks])
+        for other in kept if len(line.marks) <= 3 else ():
+            if abs(line.y - other.y) < (other.size + min(line.size, 0.6 * other.size)) / 2:
+                box, around = writing.box(line.marks), writing.box(other.marks)
+                if max(box.left - around.right, around.left - box.right) < other.size:
+                    other.marks = writing.in_order(np.r_[other.marks, line.marks])
                     break
         else:
             kept.append(line)
@@ -139,14 +133,18 @@ def _joined(writing: Writing, lines: list[TextLine]) -> list[TextLine]:
 def _whole_rows(writing: Writing, lines: list[TextLine]) -> list[TextLine]:
     """Lines that are nearly level with each other, and nowhere above each other, are one."""
     rows = lines[:1]
+    pitch = np.percentile(np.diff([line.y for line in lines]), 70) if len(lines) > 3 else 0
     for line in lines[1:]:
         row = rows[-1]
         smaller, larger = sorted((row.size, line.size))
-        if line.y - row.y < 0.95 * smaller and larger < 2 * smaller:
-            both = _in_order(writing, np.r_[row.marks, line.marks])
-            parts = [len(phrases(writing, each, 0.0)) for each in (both, row.marks, line.marks)]
+        if (
+            line.y - row.y < np.clip(0.3 * pitch, 0.95 * smaller, 2 * smaller)
+            and larger < 2 * smaller
+        ):
+            both = writing.in_order(np.r_[row.marks, line.marks])
+            parts = [len(writing.phrases(each, 0.0)) for each in (both, row.marks, line.marks)]
             if parts[0] == parts[1] + parts[2]:
-                rows[-1] = _line(writing, both)
+                rows[-1] = TextLine(both, writing.height(both), (row.y + line.y) / 2)
                 continue
         rows.append(line)
     return rows

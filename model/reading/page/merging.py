@@ -5,7 +5,6 @@ from scipy import ndimage
 
 from inkprop.model.arrays import Integers
 from inkprop.model.reading.page.grid import Grid
-from inkprop.model.reading.page.lines import phrases
 from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
 
@@ -49,6 +48,6 @@ def _is_one_text(writing: Writing, members: Integers, size: float) -> bool:
     large = members[writing.are_large(members, size)]
     if not len(large):
         return True
-    large = large[np.argsort(writing.marks.boxes[large, 0])]
+    large = writing.in_order(large)
     level = np.ptp(writing.marks.y[large]) < size
-    return bool(level) and len(phrases(writing, large, _TOGETHER * size)) == 1
+    return bool(level) and len(writing.phrases(large, _TOGETHER * size)) == 1

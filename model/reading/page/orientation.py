@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from inkprop.model.arrays import Pixels
 from inkprop.model.formats import DIGITS, UNKNOWN
@@ -15,14 +14,37 @@ from inkprop.model.reading.page.pieces import Piece
 
 ReadCrops: TypeAlias = Callable[[Sequence[Pixels]], list[Line]]
 
-PLAIN = 0.9  # a page that reads as well as this is upright
-MARGIN = 0.15  # another way up must read so much better than the page as it is
+_PLAIN = 0.85  # a page that reads as well as this is upright
+_CLEAR = 0.4  # from this `_uprightness` on, shapes alone tell whether a page is sideways
+_COMPARED = 100  # symbols whose nearest neighbours are looked for
 _SAMPLE = 14  # pieces
 _LONGEST = 12  # symbol heights of each, at most
 _WORD = 0.3  # how well a word reads: any scribble may pass for one
 
 
-def sample(layout: Layout) -> list[Pixels]:
+def upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[int, Layout]:
+    """The quarter turns that a page needs, and its layout then. In doubt it stays as it is."""
+    layouts = {0: layout_of(0)}
+    shapes, symbols = _uprightness(layouts[0])
+    if symbols < 2:
+        return 0, layouts[0]
+    crops = _sample(layouts[0])
+    scores = {0: _legibility(read_crops(crops))}
+    if scores[0] >= _PLAIN and shapes > -_CLEAR:
+        return 0, layouts[0]
+    # The fewer the symbols, the more easily they read better another way by chance.
+    scores[0] += 0.07 + 0.35 / np.sqrt(symbols)
+    scores[2] = _legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
+    if shapes < _CLEAR:
+        layouts[1] = layout_of(1)
+        crops, bonus = _sample(layouts[1]), _WORD * (shapes < -_CLEAR)
+        scores[1] = bonus + _legibility(read_crops(crops))
+        scores[3] = bonus + _legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
+    best = max(scores, key=lambda turns: scores[turns])
+    return best, layouts.get(best) or layout_of(best)
+
+
+def _sample(layout: Layout) -> list[Pixels]:
     """Crops from all over the page, from its tables if it has any."""
     writing = layout.writing
     tables = [piece for block in layout.blocks if block.is_table for piece in block.written]
@@ -36,7 +58,7 @@ def sample(layout: Layout) -> list[Pixels]:
     return crops
 
 
-def legibility(lines: list[Line]) -> float:
+def _legibility(lines: list[Line]) -> float:
     """From 0 to 1: how well these read as numbers."""
     scores = []
     for line in lines:
@@ -46,19 +68,23 @@ def legibility(lines: list[Line]) -> float:
             words = np.mean([symbol.text == UNKNOWN for symbol in symbols])
             scores.append((1 - words) * each + words * _WORD)
         else:
-            scores.append(_WORD * line.confidence)
+            scores.append(_WORD)
     return float(np.mean(scores)) if scores else 0.0
 
 
-def lines_run_level(layout: Layout) -> float:
-    """From -1 to 1: whether the symbols that stand close together are stacked, or side by side."""
-    writing = layout.writing
-    marks, size = writing.marks, writing.sheet.size
-    members = writing.candidates()
+def _uprightness(layout: Layout) -> tuple[float, int]:
+    """Above 0 if symbols are tall and stand side by side, and below if not; and their number."""
+    marks, size = layout.writing.marks, layout.writing.sheet.size
+    pieces = [piece.marks for block in layout.blocks for piece in block.written]
+    members = np.concatenate([np.zeros(0, np.intp), *pieces])
     members = members[marks.sizes[members] > 0.5 * size]
     if len(members) < 2:
-        return 0.0
-    centres = np.c_[marks.x[members], marks.y[members]]
-    distances, nearest = KDTree(centres).query(centres, [2])
-    dx, dy = np.abs(centres[nearest[:, 0]] - centres)[distances[:, 0] < 1.1 * size].T
-    return float(np.sign(dx - dy).sum() / (len(members) + 4))
+        return 0.0, int(np.sum(marks.sizes[members] / size).round())
+    single = members[marks.sizes[members] < 1.5 * size]
+    tall = np.clip(4 * np.log(marks.heights[single] / marks.widths[single]), -1, 1).sum()
+    some = members[:: 1 + len(members) // _COMPARED]
+    dx, dy = (np.abs(each[some, None] - each[members]) for each in (marks.x, marks.y))
+    distances = np.where(some[:, None] == members, np.inf, dx + dy)
+    nearest = np.arange(len(some)), distances.argmin(axis=1)
+    beside = np.sign(dx - dy)[nearest][distances[nearest] < 1.2 * size].sum()
+    return float(tall / (len(members) + 3) + beside / (len(some) + 3)), len(members)

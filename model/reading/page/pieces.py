@@ -6,6 +6,10 @@ import numpy as np
 
 from inkprop.model.arrays import Integers
 from inkprop.model.ink.box import Box
+from inkprop.model.reading.page.marks import CLEAR_INK
+from inkprop.model.reading.page.writing import Writing
+
+_PALE = 0.45  # of the usual darkness
 
 
 @dataclass(eq=False)
@@ -28,3 +32,11 @@ class Block:
     @property
     def written(self) -> list[Piece]:
         return [piece for row in self.rows for piece in row if len(piece.marks)]
+
+
+def mark_pale(pieces: list[Piece], writing: Writing) -> None:
+    """Ink far paler than the rest may be a smudge, or show through from the back."""
+    for piece in pieces:
+        piece.pale = writing.marks.darkness[piece.marks].max() < min(
+            _PALE * writing.sheet.darkness, CLEAR_INK / 2
+        )

@@ -9,17 +9,15 @@ from inkprop.model import cores
 from inkprop.model.arrays import Pixels
 from inkprop.model.ink.box import Box, around
 from inkprop.model.reading.answer import Answer, Line, Number, Table
-from inkprop.model.reading.page import orientation
 from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
-from inkprop.model.reading.page.orientation import ReadCrops, legibility, lines_run_level, sample
+from inkprop.model.reading.page.orientation import ReadCrops, upright
 from inkprop.model.reading.page.pieces import Block, Piece
 from inkprop.model.reading.page.sheet import Sheet, find_sheet
 from inkprop.model.reading.page.slope import find_slope
 
 _BATCH = 200  # pieces, between two reports
 _DOUBTFUL = 0.5  # the most confidence that a piece has where the structure is in doubt
-_CLEAR = 0.4  # `lines_run_level` beyond this settles whether a page is sideways
 
 
 def read_page(
@@ -42,7 +40,7 @@ def read_page(
         return find_layout(turned.levelled(slope) if slope else turned, lambda: report(0.2))
 
     if turns is None:
-        turns, layout = _upright(layout_of, read_crops)
+        turns, layout = upright(layout_of, read_crops)
     else:
         layout = layout_of(turns)
     pieces = [piece for block in layout.blocks for piece in block.written]
@@ -58,27 +56,11 @@ def read_page(
     return Answer(tuple(block for block in blocks if block), turns=turns % 4)
 
 
-def _upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[int, Layout]:
-    layouts = {0: layout_of(0)}
-    crops = sample(layouts[0])
-    level = lines_run_level(layouts[0])
-    scores = {0: legibility(read_crops(crops))}
-    if scores[0] >= orientation.PLAIN and level > -_CLEAR:
-        return 0, layouts[0]
-    scores[2] = legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
-    if level < _CLEAR:
-        layouts[1] = layout_of(1)
-        crops = sample(layouts[1])
-        scores[1] = legibility(read_crops(crops)) - min(level, 0)
-        scores[3] = legibility(read_crops([np.rot90(crop, 2) for crop in crops])) - min(level, 0)
-    scores[0] += orientation.MARGIN
-    best = max(scores, key=lambda turns: scores[turns])
-    return best, layouts.get(best) or layout_of(best)
-
-
 def _placed(line: Line, piece: Piece, crop: Crop, sheet: Sheet) -> Line:
     """With its boxes in the picture's pixels, and no more confidence than its place has."""
     most = _DOUBTFUL if piece.doubtful or (piece.pale and line.numbers) else 1.0
+    if piece.pale and any(number.unsure for number in line.numbers):
+        return Line((), most)  # a smudge, most likely
 
     def moved(box: Box) -> Box:
         return sheet.in_picture(crop.in_sheet(box))

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFilter
 
+from inkprop.model import cores
 from inkprop.model.arrays import Floats, Mask, Pixels
 from inkprop.model.ink import paper
 from inkprop.model.ink.box import Box
@@ -15,9 +17,13 @@ from inkprop.model.reading.page.grain import enlarged, local_level
 from inkprop.model.reading.page.marks import SMALLEST_SYMBOL, Marks, find_marks, usual_writing
 
 _FIRST_LOOK = 800_000  # pixels, at most
+_CLOSE_UP = 400  # pixels, along each side of the part that is looked at more closely
+_MANY = 12  # symbols in it
 _MOST_PIXELS = 40_000_000  # bounds the memory that tiny writing on a huge scan takes
 _ENOUGH = 24  # pixels to a symbol; a picture is reduced as long as so many are left
 _CLEAR = 9  # pixels to a symbol, from which its size can be trusted
+_DIMMEST = 0.4  # of the light; ink in a deeper shadow is not made up for
+_AT_ONCE = 100_000  # pixels; so many stay in the processor's cache
 _NOISY = 0.012  # a picture whose pixels vary by this share of the paper's shade is smoothed
 _GRAIN = 4  # how far the darkest grains exceed the usual ones
 _FAINTEST = 12  # of 255; what darkens the paper by less is its texture
@@ -33,7 +39,9 @@ class Sheet:
     to_picture: Floats  # (3, 3): takes (x, y, 1) to the picture's pixels
     extent: tuple[int, int]  # the picture's width and height
 
+    @cached_property
     def marks(self) -> Marks:
+        """With the rulings still among them."""
         return find_marks(self.ink * ~self.desk, self.faintest, max(5, round(self.size / 5)))
 
     def in_picture(self, box: Box) -> Box:
@@ -94,30 +102,49 @@ def find_sheet(grey: Pixels) -> Sheet | None:
     factor = min(math.ceil(math.sqrt(grey.size / _FIRST_LOOK)), coarsest)
     small = picture.reduce(factor)
     inverted = _is_light_on_dark(small)
-    while True:
-        window = max(31, min(*small.size, round(math.sqrt(small.width * small.height) / 14)))
-        ink, light = _ink(small, inverted, window)
-        faintest, desk = _grain(ink, window / 2), _desk(ink, light, window / 2)
-        marks = find_marks(ink * ~desk, faintest) if desk.mean() < 0.95 else None
-        writing = usual_writing(marks or find_marks(ink, faintest))
-        if factor == finest or (writing and writing[0] >= _CLEAR):
-            break
+    marks, writing = _look(small, inverted)
+    while factor > finest and not (writing and writing[0] >= _CLEAR):
         factor = max(finest, factor // 2)
-        small = picture.reduce(factor)
-    if writing is None:
-        # Rulings alone may still be an empty table.
-        if not marks:
-            return None
-        writing = max(_CLEAR, min(small.size) / 25), float(marks.darkness.max())
-    size = writing[0] * factor
+        marks, writing = _look(small := picture.reduce(factor), inverted)
+    if not marks:
+        return None
+    # Rulings alone may still be an empty table.
+    size, darkness = writing or (max(_CLEAR, min(small.size) / 25), float(marks.darkness.max()))
+    size *= factor
+    if factor > 2 * finest:
+        size = _closer_look(picture, inverted, marks, factor, (size, darkness))
     # A first look's worth of pixels is cheap, and keeps thin rulings and smaller writing.
     best = int(np.clip(size // _ENOUGH, finest, max(finest, factor, size // (3 * _ENOUGH))))
     if best != factor:
         small = picture.reduce(best)
     size = max(size / best, SMALLEST_SYMBOL)
     ink, light = _ink(small, inverted, max(11, round(0.7 * size)))
-    layers = ink, _grain(ink, size), _desk(ink, light, size)
-    return Sheet(*layers, size, writing[1], np.diag([best, best, 1.0]), picture.size)
+    layers = ink, _grain(ink, light, size), _desk(ink, light, size)
+    return Sheet(*layers, size, darkness, np.diag([best, best, 1.0]), picture.size)
+
+
+def _look(picture: Image.Image, inverted: bool) -> tuple[Marks, tuple[float, float] | None]:
+    """The marks on the paper, and the size and darkness of the writing, which are not yet known."""
+    window = max(31, min(*picture.size, round(math.sqrt(picture.width * picture.height) / 14)))
+    ink, light = _ink(picture, inverted, window)
+    faintest, desk = _grain(ink, light, window / 2), _desk(ink, light, window / 2)
+    marks = find_marks(ink * ~desk, faintest) or find_marks(ink, faintest)
+    return marks, usual_writing(marks)
+
+
+def _closer_look(
+    picture: Image.Image, inverted: bool, marks: Marks, factor: int, writing: tuple[float, float]
+) -> float:
+    """The size of a symbol. What seemed one from afar may be a word, or a whole table."""
+    size, darkness = writing
+    mark = np.argmax(marks.darkness * marks.areas * (np.abs(marks.sizes * factor / size - 1) < 0.5))
+    closer = factor // 3
+    middle, half = np.array([marks.x[mark], marks.y[mark]]) * factor, _CLOSE_UP * closer // 2
+    corners = np.clip([middle - half, middle + half], 0, picture.size).astype(int)
+    found, seen = _look(picture.reduce(closer, tuple(corners.ravel().tolist())), inverted)
+    symbols = (found.sizes >= _CLEAR) & (found.darkness > 0.7 * darkness)
+    is_finer = seen and seen[0] * closer < 0.6 * size and symbols.sum() >= _MANY
+    return seen[0] * closer if seen and is_finer else size
 
 
 def _is_light_on_dark(picture: Image.Image) -> bool:
@@ -138,14 +165,21 @@ def _ink(picture: Image.Image, inverted: bool, window: int) -> tuple[Pixels, Flo
     shade = 255 - np.asarray(picture) if inverted else np.asarray(picture)
     # Closing wipes out what is dark and narrow, and keeps shadows, shaded cells and the desk.
     smooth = _smoothed(shade)
-    background = closed(smooth, window)
-    sample = background[::4, ::4]
-    lit = max(1.0, float(np.percentile(sample[::2, ::2], 85)))
-    noise = np.median(np.abs(shade[::7, ::7].astype(np.int16) - smooth[::7, ::7])) / lit
-    ink = np.subtract(background, smooth if noise > _NOISY else shade, dtype=np.float32)
-    ink *= np.float32(255) / np.maximum(background, np.float32(0.4 * lit))
-    ink -= np.median(ink[::7, ::7])
-    return ink.clip(0, 255, out=ink).astype(np.uint8), sample / np.float32(lit)
+    lit = max(1.0, float(np.percentile(smooth[::8, ::8], 85)))
+    if np.median(np.abs(shade[::7, ::7].astype(np.int16) - smooth[::7, ::7])) > _NOISY * lit:
+        shade, background = smooth, closed(smooth, window)
+    else:  # smoothing moves an edge, which would then show as a line
+        background = np.minimum(closed(smooth, window), closed(shade, window))
+    gains = 255 / np.arange(256, dtype=np.float32).clip(_DIMMEST * lit)
+
+    def darkness(part: tuple[slice, ...]) -> Floats:
+        behind = background[part]
+        return np.subtract(behind, shade[part], dtype=np.float32) * gains.take(behind)
+
+    ink, usual = np.empty_like(shade), np.median(darkness(np.s_[::7, ::7]))
+    for rows in cores.chunks(len(ink), 1 + _AT_ONCE // ink.shape[1]):
+        ink[rows] = (darkness((rows,)) - usual).clip(0, 255)
+    return ink, background[::4, ::4] / np.float32(lit)
 
 
 def _smoothed(shade: Pixels) -> Pixels:
@@ -155,11 +189,14 @@ def _smoothed(shade: Pixels) -> Pixels:
     return ((wide[:, :-2] + wide[:, 1:-1] + wide[:, 2:]) // 9).astype(np.uint8)
 
 
-def _grain(ink: Pixels, size: float) -> Pixels:
+def _grain(ink: Pixels, light: Floats, size: float) -> Pixels:
     """The darkness that the paper's own grain stays below, judged by its cleaner parts."""
-    block = max(24, round(2 * size))
-    peaks = eroded(local_level(dilated(ink, 5, 5), block, block, 0.25), 1, 3)
-    return enlarged((_GRAIN * peaks).clip(_FAINTEST, 100).astype(np.uint8), block, ink.shape)
+    # A camera's noise is the same in any light, so it counts for more in a shadow.
+    light = light.clip(_DIMMEST, 1)
+    block = max(6, round(size / 2))
+    peaks = eroded(local_level(dilated(ink, 5, 5)[::4, ::4] * light, block, block, 0.25), 1, 3)
+    grain = enlarged((_GRAIN * peaks).clip(0.7 * _FAINTEST), block, light.shape) / light
+    return enlarged(grain.clip(_FAINTEST, 100).astype(np.uint8), 4, ink.shape)
 
 
 def _desk(ink: Pixels, light: Floats, size: float) -> Mask:

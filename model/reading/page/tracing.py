@@ -5,6 +5,7 @@ Everything here speaks of level rulings. Upright ones are found in the transpose
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -15,6 +16,8 @@ from inkprop.model.reading.page.grain import local_level
 
 _STEEPEST = 0.3  # slope
 _SHORTEST = 0.9  # symbol sizes: the wall of a box that a digit fills
+_WALL = 1.3  # and with the strips in which it ends
+_STEADY = 0.13  # a third of the steps along a ruling change its darkness by less
 _LONGEST_GAP = 1.3  # symbol sizes for which a ruling may be hidden
 _FAINTEST = 2.0  # of 255: the least that a ridge rises on clean paper
 _GRAIN = 3.5  # and on rough paper, in multiples of the usual rise
@@ -47,7 +50,7 @@ class Ruling:
 
     def at(self, columns: Floats | Integers) -> Floats:
         """Its rows in any columns. Beyond its ends it goes straight on."""
-        inside = np.clip(columns, self.start, self.stop - 1)
+        inside = np.minimum(np.maximum(columns, self.start), self.stop - 1)
         rows: Floats = self.rows[inside.astype(np.intp) - self.start]
         return rows + self.slope * (columns - inside)
 
@@ -55,7 +58,7 @@ class Ruling:
 def band(ink: Pixels, start: int, rows: Floats, reach: int) -> tuple[Integers, Integers]:
     """The index (2·reach + 1, columns) of the pixels along a curve."""
     across = np.rint(rows).astype(np.intp) + np.arange(-reach, reach + 1)[:, None]
-    return across.clip(0, len(ink) - 1), np.arange(start, start + len(rows))
+    return np.minimum(np.maximum(across, 0), len(ink) - 1), np.arange(start, start + len(rows))
 
 
 def trace(ink: Pixels, faintest: Pixels, size: float) -> list[Ruling]:
@@ -68,11 +71,18 @@ def trace(ink: Pixels, faintest: Pixels, size: float) -> list[Ruling]:
     for seed in ridges.seeds(max(3, round(_SHORTEST * size / step))):
         if 2 * sum(ridges.taken[point] for point in seed) < len(seed):
             points = ridges.followed(seed, round(_LONGEST_GAP * size / step))
-            ruling = _measured(ink, faintest, ridges.strip[points], ridges.row[points], step, size)
-            for point in points if ruling else seed:
-                ridges.taken[point] = True
+            strips, rows = ridges.strip[points], ridges.row[points]
+            ruling = (
+                _measured(ink, faintest, strips, rows, step, size)
+                if ridges.is_steady(points, size)
+                else None
+            )
             if ruling:
                 rulings.append(ruling)
+                on_it = (strips * step > ruling.start - step) & (strips * step < ruling.stop)
+                seed = np.array(points)[on_it].tolist()
+            for point in seed:
+                ridges.taken[point] = True
     return rulings
 
 
@@ -126,6 +136,14 @@ class _Ridges:
             for _ in range(length[start]):
                 run.append(following[run[-1]])
         return runs
+
+    def is_steady(self, points: list[int], size: float) -> bool:
+        """A quick test that most strokes of writing fail: long enough, and evenly dark."""
+        if (len(points) + 0.5) * self.step < _WALL * size:
+            return False
+        rises = [self._rises[point] for point in points]
+        jumps = sorted(abs(a - b) / max(a, b) for a, b in pairwise(rises))
+        return jumps[len(jumps) // 3] < _STEADY
 
     def followed(self, seed: list[int], longest_gap: int) -> list[int]:
         """The seed, continued both ways. Its ends may have strayed, so it grows from its middle."""
@@ -190,7 +208,6 @@ def _measured(
     reach = max(5, round(size / 3))
     pixels = ink[band(ink, columns[0], middle, reach)]
     along = pixels[reach - 1 : reach + 2].max(axis=0)
-    across = np.sort(pixels, axis=1)[:, len(along) // 2]
     darkness = float(np.sort(along)[len(along) // 2])
     if (
         abs(slope) > _STEEPEST * step
@@ -208,6 +225,7 @@ def _measured(
         sides = np.maximum(np.minimum(above, below), sides // 3)
     if not _is_unbroken(inked, size) or np.mean(sides[inked] < 0.3 * darkness) < _CLEAR:
         return None
+    across = np.sort(pixels, axis=1, kind="stable")[:, len(along) // 2]
     thickness = max(1, int(np.count_nonzero(across > 0.5 * across.max())))
     # Along the top or the foot of a line of print, other ink is close by nearly everywhere.
     near = min(reach, thickness // 2 + 3)

@@ -1,11 +1,13 @@
 """The ink that is left when the rulings are gone, sorted into symbols, small marks and dirt."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from inkprop.model.arrays import Integers, Mask, Pixels
 from inkprop.model.ink.box import Box
+from inkprop.model.reading.page.dots import is_even
 from inkprop.model.reading.page.erasing import without_rulings
 from inkprop.model.reading.page.marks import CLEAR_INK, SMALLEST_SYMBOL, Marks, find_marks
 from inkprop.model.reading.page.meshes import Mesh
@@ -13,6 +15,7 @@ from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Ruling
 
 _PALEST = 0.2  # of the usual darkness; a paler mark is dirt, or shows through from the back
+_TEETH = 4  # at least, in a comb
 _SMALL = 0.35  # of a symbol's height; a smaller mark is a point at most
 
 
@@ -57,6 +60,21 @@ class Writing:
         touching: Mask = room < 1.5 * np.hypot(*sheet.to_picture[:2, 0])
         return touching
 
+    def in_order(self, members: Integers) -> Integers:
+        """From left to right."""
+        return members[np.argsort(self.marks.boxes[members, 0], kind="stable")]
+
+    def gaps(self, members: Integers) -> Integers:
+        """Between marks that are in order."""
+        boxes = self.marks.boxes[members]
+        gaps: Integers = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
+        return gaps
+
+    def phrases(self, members: Integers, gap: float) -> list[Integers]:
+        """Marks that are in order, cut wherever there is a wider gap."""
+        cuts = (np.flatnonzero(self.gaps(members) > gap) + 1).tolist()
+        return [members[start:stop] for start, stop in pairwise([0, *cuts, len(members)])]
+
     def box(self, members: Integers) -> Box:
         boxes = self.marks.boxes[members]
         return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
@@ -71,6 +89,7 @@ def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling]) -> Writing
     darker = marks.count(on_ruling & (ink // 3 > erased // 2) & (ink > 0.6 * sheet.darkness))
     share = marks.count(on_ruling) / marks.areas
     remains = (share > np.where(marks.sizes < _SMALL * sheet.size, 0.5, 0.75)) & (darker < 3)
+    remains[_teeth(marks, share > 0, sheet.size)] = True
     for bracket in brackets:  # what turns sideways at either end is its hook
         for y in (bracket.start, bracket.stop):
             end = np.array([bracket.at(np.array(y)), y])
@@ -79,3 +98,15 @@ def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling]) -> Writing
                 (gaps < 0.2 * sheet.size) & (marks.widths > 0.9 * marks.heights) & (share > 0)
             )
     return Writing(sheet, ink, marks, np.flatnonzero(remains))
+
+
+def _teeth(marks: Marks, on_ruling: Mask, size: float) -> list[int]:
+    """The short, evenly spaced strokes on a form's line that give each digit its place."""
+    is_short = (marks.heights > 0.15 * size) & (marks.heights < 0.72 * size)
+    is_thin = marks.widths < np.minimum(0.25 * size, 0.7 * marks.heights)
+    strokes = np.flatnonzero(on_ruling & is_short & is_thin)
+    strokes = strokes[np.argsort(marks.y[strokes])]
+    combs = np.split(strokes, np.flatnonzero(np.diff(marks.y[strokes]) > 0.4 * size) + 1)
+    return [
+        k for each in combs if len(each) >= _TEETH and is_even(np.sort(marks.x[each])) for k in each
+    ]
