@@ -9,7 +9,7 @@ _REACH = 3  # pixels, of the blur
 
 
 def density(line: Integers, x: Floats, y: Floats, ink: Floats, count: int, width: int) -> Floats:
-    """Images (count, LINE_HEIGHT, width), with each point's ink shared by its four nearest pixels."""
+    """Images (count, LINE_HEIGHT, width), with each point's ink shared among four pixels."""
     rows, columns = LINE_HEIGHT + 3, width + 3  # what lies outside goes to a border
     x, y = (x + 0.5).clip(0, width + 1), (y + 0.5).clip(0, LINE_HEIGHT + 1)
     left, top = x.astype(np.intp), y.astype(np.intp)

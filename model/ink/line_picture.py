@@ -13,7 +13,7 @@ _FAINTEST = 0.1  # ink that darkens the paper by less is not brought to full str
 
 
 class LinePicture:
-    """`ink` is from 0 on the paper to about 1, and each of its pixels is `scale` of the picture's."""
+    """`ink` is from 0 on the paper to about 1. One of its pixels is `scale` of the picture's."""
 
     def __init__(self, grey: Pixels) -> None:
         """The picture is dark on light."""

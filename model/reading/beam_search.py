@@ -19,7 +19,7 @@ Spellings: TypeAlias = dict[str, tuple[float, tuple[float, ...]]]
 
 
 def inked_frames(probabilities: Floats, places: Floats) -> list[Frame]:
-    """Those of the frames (F, classes) that may hold a symbol, and the first blank after each run."""
+    """The frames (F, classes) that may hold a symbol, and the first blank after each run."""
     inked = probabilities[:, -1] < 1 - NEGLIGIBLE
     inked[1:] |= inked[:-1].copy()
     kept = probabilities[inked]

@@ -17,7 +17,7 @@ _WIDEST_GAP = 0.55  # wider gaps are closed up to this, so that a symbol's neigh
 _BEND = 3.0  # a line is straightened over about this length
 _DOT = 0.16  # a smaller stroke may be a decimal point
 _APART = 0.15  # strokes that are further apart don't touch
-_WIDEST_DIGIT = 1.7
+_WIDEST_DIGIT, _WIDEST_STROKE = 2.0, 4.5  # of a lone digit, and of one that is a single stroke
 
 # How well ink fits a digit with a loose dot, a symbol that is cut from a longer stroke, and a sign
 # that has an unusual number of strokes.
@@ -49,7 +49,8 @@ class DrawnLine:
 
     def whole(self) -> Piece | None:
         box = box_of(self._strokes)
-        return piece_of(self._strokes) if box.width < _WIDEST_DIGIT * box.height else None
+        widest = _WIDEST_DIGIT if len(self._strokes) > 1 else _WIDEST_STROKE
+        return piece_of(self._strokes) if box.width < widest * box.height else None
 
     def pieces(self, places: Sequence[float], texts: Sequence[str]) -> list[Piece | None]:
         """A stroke goes whole to the nearest symbol. It is cut only for a symbol that has none."""

@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     image: Callable[[], Pixels]  # draws it at 28×28
     key: Hashable = None  # equal for equal ink, in a drawing
     strokes: Strokes = ()
-    fit: float = 1.0  # lower if its strokes are not what that symbol usually has
+    fit: float = 1.0  # lower if the ink is not what that symbol usually has
 
 
 class LineInk(Protocol):
@@ -38,7 +38,7 @@ class LineInk(Protocol):
 
 
 def divide(x: Floats, y: Floats, places: Sequence[float], height: float) -> Integers:
-    """The symbol that each point belongs to. Cuts lean as the writing does, and cross little ink."""
+    """Each point's symbol. The cuts lean as the writing does, and cross little ink."""
     if len(places) == 1:
         return np.zeros(len(x), np.intp)
     step = height / _BINS

@@ -1,4 +1,4 @@
-"""Reads lines: the line network finds the symbols, and the model in use helps to name the digits."""
+"""Reads lines: the line network finds the symbols, and the model in use helps to name digits."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,9 +9,11 @@ from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
 from inkprop.model.reading.answer import Line, Symbol
 from inkprop.model.reading.decoding import Found, Judge
+from inkprop.model.reading.evidence import Trust
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.line_network import LineNetwork
 from inkprop.model.reading.naming import Namer, Seen, shipped
+from inkprop.model.reading.numbers import line_from
 from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
 
 _BEYOND_DOUBT = 0.95  # the CNN could not overturn such a digit in a picture, so it is not asked
@@ -29,51 +31,52 @@ class LineReader:
         self._cnn = namer if namer.is_shipped_cnn else Namer(shipped("cnn"))
 
     def read(self, inks: Sequence[LineInk], quick: bool = False) -> list[Line]:
+        """The inks are all drawn or all pictured."""
+        is_drawn = bool(inks) and inks[0].is_drawn
         decoded = self._network.read(inks, self._judge_of, quick)
         parts = [self._parts(ink, each.found) for ink, each in zip(inks, decoded, strict=True)]
-        mode = DRAWING if inks and inks[0].is_drawn and not quick else BATCH
-        asked = [
-            (line, k)
-            for line, (ink, (found, _, _)) in enumerate(zip(inks, parts, strict=True))
-            for k, each in enumerate(found)
-            if each.is_digit and self._needs_model(ink, each)
-        ]
-        seen = dict(
-            zip(asked, self._namer.look([parts[n].pieces[k] for n, k in asked], mode), strict=True)
-        )
+        asked = {
+            (line, k): piece
+            for line, (found, pieces, _) in enumerate(parts)
+            for k, (each, piece) in enumerate(zip(found, pieces, strict=True))
+            if each.is_digit and (is_drawn or self._needs_model(each))
+        }
+        looks = self._namer.look(list(asked.values()), DRAWING if is_drawn and not quick else BATCH)
+        seen = dict(zip(asked, looks, strict=True))
         lines = []
-        for n, (ink, (found, pieces, doubts)) in enumerate(zip(inks, parts, strict=True)):
+        for line, (found, pieces, doubts) in enumerate(parts):
             text = "".join(each.text for each in found)
+            trust = evidence.ALONE if len(found) == 1 else evidence.DRAWN
+            trust = trust if is_drawn else evidence.PICTURED
             symbols = [
-                self._digit(each, piece, seen.get((n, k)), ink.is_drawn)
+                self._digit(each, piece, seen.get((line, k)), trust)
                 if each.is_digit
                 else evidence.sign_from(each, piece, text[k + 1 : k + 5])
                 for k, (each, piece) in enumerate(zip(found, pieces, strict=True))
             ]
-            lines.append(
-                evidence.line_from(symbols, doubts, decoded[n].belief if ink.is_drawn else None)
-            )
+            belief = decoded[line].belief if is_drawn else None
+            lines.append(line_from(symbols, doubts, belief))
         return lines
 
     def _judge_of(self, ink: LineInk) -> Judge | None:
         return partial(fit, self._cnn, ink) if ink.is_drawn else None
 
-    def _needs_model(self, ink: LineInk, found: Found) -> bool:
-        return (
-            ink.is_drawn
-            or not self._namer.is_shipped_cnn
-            or found.belief[found.text] < _BEYOND_DOUBT
-        )
+    def _needs_model(self, found: Found) -> bool:
+        return not self._namer.is_shipped_cnn or found.belief[found.text] < _BEYOND_DOUBT
 
-    def _digit(self, found: Found, piece: Piece, seen: Seen | None, is_drawn: bool) -> Symbol:
-        alone = seen is not None and not self._namer.is_shipped_cnn
-        belief = (
-            self._namer.belief(seen) if seen and alone else evidence.combined(found, seen, is_drawn)
-        )
+    def _digit(self, found: Found, piece: Piece, seen: Seen | None, trust: Trust) -> Symbol:
+        if seen is None:
+            belief = found.belief
+        elif self._namer.is_shipped_cnn:
+            belief = evidence.combined(found, seen, trust)
+        else:
+            belief = self._namer.belief(seen)
         return evidence.symbol_from(belief, piece, seen, found)
 
     def _parts(self, ink: LineInk, found: list[Found]) -> _Parts:
-        if (whole := ink.whole()) and (lone := as_one_digit(self._cnn, ink, whole, found)):
+        if (whole := ink.whole()) and (
+            lone := as_one_digit(self._namer, self._cnn, ink, whole, found)
+        ):
             return _Parts([lone], [whole], [])
         pieces = iter(pieces_of(ink, [each for each in found if each.text]))
         parts = _Parts([], [], [])

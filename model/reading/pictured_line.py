@@ -15,6 +15,7 @@ from inkprop.model.reading.line_ink import Piece, divide
 
 _REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
 _WIDEST_DIGIT = 1.3
+_PALE = 0.1  # how well ink fits a symbol if none of it is dark: a point may be a speck
 _FLAT = 0.2  # of the picture's height
 
 
@@ -60,7 +61,8 @@ class PicturedLine(LinePicture):
                 across, down = x[core], y[core]
                 box = Box(across.min(), down.min(), across.max() + 1, down.max() + 1)
             scaled = Box(*(float(edge * self.scale) for edge in box))
-            pieces.append(Piece(scaled, partial(self._normalised, x[own], y[own])))
+            image = partial(self._normalised, x[own], y[own])
+            pieces.append(Piece(scaled, image, fit=1.0 if len(core) else _PALE))
         return pieces
 
     def _normalised(self, x: Integers, y: Integers) -> Pixels:

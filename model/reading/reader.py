@@ -24,6 +24,7 @@ from inkprop.model.reading.line_finding import FoundLine, find_lines
 from inkprop.model.reading.line_ink import Piece
 from inkprop.model.reading.line_reader import LineReader
 from inkprop.model.reading.naming import Namer, Seen, shipped
+from inkprop.model.reading.numbers import row_from
 from inkprop.model.reading.pictured_line import PicturedLine
 from inkprop.model.reading.stroke import box_of, stroke_of
 from inkprop.model.storage import as_path
@@ -35,7 +36,7 @@ _ONE_SYMBOL = 0.65  # with this confidence from the model, two stacked strokes a
 
 
 class Reader:
-    """Threads may share one. `model` may be a line network, which then stands in for the shipped one.
+    """Threads may share one. If `model` is a line network, it stands in for the shipped one.
 
     With a model of other classes than digits, the line network is not used: strokes that stand
     apart are separate symbols, and a picture is one symbol.
@@ -110,7 +111,7 @@ class Reader:
         return bool(self._namer.look([piece])[0].probabilities.max() > _ONE_SYMBOL)
 
     def _row(self, pieces: list[Piece]) -> Line:
-        return evidence.line_from(list(map(self._named, pieces, self._namer.look(pieces, DRAWING))))
+        return row_from(list(map(self._named, pieces, self._namer.look(pieces, DRAWING))))
 
     def _one_symbol(self, grey: Pixels) -> Answer:
         image = prepare(grey, self.model.preparation)

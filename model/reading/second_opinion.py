@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inkprop.model.formats import DIGITS, UNKNOWN
+from inkprop.model.formats import DIGITS
 from inkprop.model.reading.decoding import Found, confidence
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.naming import Namer
@@ -12,9 +12,12 @@ from inkprop.model.reading.naming import Namer
 _NO_INK = 0.02  # the fit of a symbol that has no ink of its own
 _DIGIT_POWER = 1.5  # of the CNN's confidence, which is about 0.2 for what is no digit
 _NEIGHBOURS = 2  # on each side, whose ink may change with a slot's reading
-# The chance that ink of a digit's shape is one digit, though the line network read it as a sign,
-# as a letter, or as several symbols. A sign seldom stands alone.
-_IF_SIGN, _IF_LETTER, _IF_SEVERAL = 20.0, 3.0, 0.1
+# How much likelier it is that ink of a digit's shape is one digit, than the line network's reading
+# of it: a sign that seldom stands alone, one that looks like a 1, or several symbols.
+_IF_ALONE, _IF_LIKE_ONE, _IF_SEVERAL = 3.0, 20.0, 0.1
+_LIKE_ONE = set("/(),")
+_PLAIN_SIGNS = set("+-=÷:$%")
+_CLAIMED = 0.5  # with this confidence, the model in use may name a shape that is no plain sign
 
 
 def pieces_of(ink: LineInk, symbols: Sequence[Found]) -> list[Piece | None]:
@@ -36,25 +39,22 @@ def fit(
     return float(np.prod([*sureness, *fits])) if symbols else _NO_INK
 
 
-def as_one_digit(cnn: Namer, ink: LineInk, whole: Piece, found: list[Found]) -> Found | None:
+def as_one_digit(
+    model: Namer, cnn: Namer, ink: LineInk, whole: Piece, found: list[Found]
+) -> Found | None:
     """All the ink as one digit, if that is the better reading. A lone 1 is not a slash."""
-    symbols = [each for each in found if each.text]
-    if len(symbols) == 1 and symbols[0].is_digit:
+    text = "".join(each.text for each in found)
+    if text in DIGITS:
         return None
-    (seen,) = cnn.look([whole])
+    is_open = len(text) == 1 and text not in _PLAIN_SIGNS
+    (seen,) = (model if is_open else cnn).look([whole])
     sure, line = float(seen.probabilities.max()), confidence(found)
-    odds = np.square(sure) / (1.02 - sure) * (1.02 - line) / line
-    if len(symbols) > 1:
-        odds = _IF_SEVERAL * odds / (fit(cnn, ink, [], found, []) if ink.is_drawn else 1)
-    elif symbols:
-        odds *= _IF_LETTER if symbols[0].text == UNKNOWN else _IF_SIGN
-    LOG.append(
-        ("".join(s.text for s in symbols), line, sure, int(seen.probabilities.argmax()), odds)
-    )
-    if odds < 1:
+    odds = sure**2 / (1.02 - sure) * (1.02 - line) / max(line, 1e-6)
+    if len(text) > 1:
+        odds *= _IF_SEVERAL / (fit(cnn, ink, [], found, []) + 1e-6 if ink.is_drawn else 1)
+    elif text:
+        odds *= _IF_LIKE_ONE if text in _LIKE_ONE else _IF_ALONE
+    if odds < 1 and not (is_open and sure > _CLAIMED):
         return None
     digit = DIGITS[seen.probabilities.argmax()]
     return Found(whole.box.x, odds / (1 + odds), digit, dict.fromkeys(DIGITS, 1 / len(DIGITS)))
-
-
-LOG = []

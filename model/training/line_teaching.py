@@ -1,4 +1,4 @@
-"""Teaches a line network one person's writing or one kind of form, without its forgetting the rest."""
+"""Teaches a line network one person's writing or one kind of form, while it keeps the rest."""
 
 from inkprop.model.data.line_set import LineSet
 from inkprop.model.errors import InkpropError

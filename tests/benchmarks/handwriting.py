@@ -184,7 +184,7 @@ def teach_lines(pool, folder):
         lines = part_of(cells, slice(300, None)) if name == "cells" else lines_of(folder, name)
         before, after = (next(read_all(pool, model, lines)).mean() for model in (shipped, taught))
         print(
-            f"{name:10} {before:.2%} -> {after:.2%}: {(after - before) / (1 - before):+.0%} of errors removed"
+            f"{name:10} {before:.2%} -> {after:.2%}; errors: {(before - after) / (1 - before):+.0%}"
         )
 
 

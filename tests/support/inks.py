@@ -1,4 +1,4 @@
-"""Digits and signs as strokes, 100 high, and pictures of them. They owe nothing to the generated styles."""
+"""Digits and signs as strokes, 100 high, and pictures of them. They are not the generated forms."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The shapes that generated lines are put together from: MNIST's digits, fonts and written forms."""
+"""The shapes that generated lines are made of: MNIST's digits, fonts and written forms."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""Writes texts as clouds of points: one writer's habits along each line, and a new writer for the next."""
+"""Writes texts as clouds of points. Each line has one writer, with that writer's habits."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

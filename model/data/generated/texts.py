@@ -109,7 +109,8 @@ def _everyday(random: Random) -> str:
         (
             f"{_digits(random, 1, 2)}:{_digits(random, 2, 2)}",
             f"{_digits(random, 1, 2)}:{_digits(random, 2, 2)}{random.choice(('', '', '=', ':00'))}",
-            f"{random.choice((_number, _equation))(random)[-8:]}%{random.choice(('', '', '=', '+', ')'))}",
+            random.choice((_number, _equation))(random)[-8:]
+            + random.choice(("%", "%", "%=", "%+", "%)")),
             f"${random.choice((_number, _decimal, _amount))(random)}",
             f"{_number(random)}{random.choice('%%%$')}",
             f"${random.choice((_number, _amount))(random)}",

@@ -120,6 +120,8 @@ def test_another_model_alone_names_the_digits():
 def test_symbols_of_other_classes_are_read_as_a_row():
     model = replace(load_model("mlp"), classes=tuple("abcdefghij"))
     assert Reader(model).read_strokes(write("452\n7")).text == "efc\nh"
+    model = replace(model, classes=tuple(f"no{k}" for k in range(10)))
+    assert Reader(model).read_strokes(write("45")).text == "no4 no5"
 
 
 def test_threads_share_a_reader(reader, monkeypatch):

@@ -3,6 +3,7 @@ import pytest
 
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.nn.model_file import load_model
+from inkprop.model.reading.reader import Reader
 from inkprop.model.training.evaluation import score
 from inkprop.model.training.teaching import labelled, teaching
 
@@ -23,4 +24,5 @@ def test_teaching_learns_an_odd_form_without_forgetting(name, small):
         score(taught.network, small.test).accuracy
         >= score(model.network, small.test).accuracy - 0.01
     )
+    assert Reader(taught).read_strokes(odd[5]).text == "3"
     assert np.array_equal(model.network.parameters, original)

@@ -1,0 +1,65 @@
+"""Groups a line's symbols into numbers, each with the confidence that all of it is right."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from inkprop.model.formats import DIGITS, UNKNOWN
+from inkprop.model.ink.box import around
+from inkprop.model.reading.answer import Belief, Line, Number, Symbol
+from inkprop.model.reading.spacing import spaces
+
+_GUESS = 0.6  # the confidence that is left where a threshold decided, or a number has no digit
+_TALLEST_STOP = 0.55  # of the digit before it
+_CLOSE_GAP = 0.06  # a gap this near to the width of a space may be one or not
+_POINTS = (".", ",")
+
+
+def line_from(
+    symbols: list[Symbol], doubts: Sequence[tuple[int, float]] = (), belief: Belief | None = None
+) -> Line:
+    """`doubts` are indices of symbols, each with how sure it is that nothing stands before it."""
+    if len(symbols) > 1 and symbols[-1].text in _POINTS:  # a full stop changes no value
+        *symbols, stop = symbols
+        is_tall = stop.box.height > _TALLEST_STOP * symbols[-1].box.height  # it may be a 1
+        doubts = [*doubts, (len(symbols), stop.confidence * (_GUESS if is_tall else 1))]
+    if not symbols:
+        return Line((), math.prod(certainty for _, certainty in doubts), belief)
+    gaps = spaces([s.text for s in symbols], [s.box for s in symbols])
+    starts = list(accumulate(int(gap > 1) for gap in gaps))
+    doubts = [*doubts, *((k, _GUESS) for k, gap in enumerate(gaps) if abs(gap - 1) < _CLOSE_GAP)]
+    groups: list[list[Symbol]] = [[] for _ in range(starts[-1] + 1)]
+    sure = [1.0] * len(groups)
+    for symbol, number in zip(symbols, starts, strict=True):
+        if symbol.text == UNKNOWN and groups[number] and groups[number][-1].text == UNKNOWN:
+            last = groups[number].pop()
+            both = [*last.strokes, *symbol.strokes]
+            symbol = replace(last, box=around([last.box, symbol.box]), strokes=both)
+        groups[number].append(symbol)
+    for index, certainty in doubts:
+        for number in set(starts[max(0, min(index, len(starts)) - 1) : index + 1]):
+            sure[number] *= certainty
+    for number, group in enumerate(groups):
+        texts = {symbol.text for symbol in group}
+        sure[number] *= _GUESS if texts.isdisjoint(DIGITS) and texts != {"-"} else 1
+    numbers = tuple(map(_joined, groups, sure))
+    return Line(numbers, math.prod(number.confidence for number in numbers), belief)
+
+
+def row_from(symbols: list[Symbol]) -> Line:
+    """For a model of other classes. Names of one letter join up into words, and others don't."""
+    gaps = spaces(["0"] * len(symbols), [symbol.box for symbol in symbols])
+    groups: list[list[Symbol]] = []
+    for symbol, gap in zip(symbols, gaps, strict=True):
+        if groups and gap <= 1 and len(symbol.text) == len(groups[-1][-1].text) == 1:
+            groups[-1].append(symbol)
+        else:
+            groups.append([symbol])
+    numbers = tuple(map(_joined, groups))
+    return Line(numbers, math.prod(number.confidence for number in numbers))
+
+
+def _joined(symbols: list[Symbol], sure: float = 1.0) -> Number:
+    confidence = sure * math.prod(symbol.confidence for symbol in symbols)
+    return Number(tuple(symbols), confidence, around(symbol.box for symbol in symbols))
