@@ -30,10 +30,12 @@ class CellDelegate(QStyledItemDelegate):
         colours, area, cell = theme.colours(), option.rect, self._sheet.cell(index)
         is_current = index == self._view.currentIndex()
         painter.save()
-        if not cell:
+        if cell and self._sheet.is_checked(index):
+            painter.fillRect(area, colours.checked)
+        elif cell:
+            painter.fillRect(area, colours.unsure if cell.unsure else colours.card)
+        else:
             painter.fillRect(area, colours.window)
-        elif cell.unsure or self._sheet.is_checked(index):
-            painter.fillRect(area, colours.unsure if cell.unsure else colours.checked)
         if option.state & QStyle.StateFlag.State_Selected and not is_current:
             shade = QColor(colours.accent)
             shade.setAlphaF(0.22)

@@ -45,6 +45,7 @@ class Checking(QObject):
         keys = self._pages.keys
         if self._viewer.page and 0 <= (at := keys.index(self._viewer.key) + step) < len(keys):
             self._viewer.show(keys[at])
+            self._sheet.setFocus()
 
     def _entered(self, after_typing: bool) -> None:
         index = self._sheet.currentIndex()

@@ -8,7 +8,6 @@ from inkprop.gui import theme
 from inkprop.gui.read.picture_view import CURRENT, shade_around, widened
 from inkprop.gui.read.pyramid import Pyramid, area_of
 from inkprop.gui.widgets.building import column, label
-from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.sheets.sheet import Cell
 
@@ -71,7 +70,7 @@ def _advice(cell: Cell, read: Cell) -> str:
         return "Checked." if cell.text == read.text else f"Corrected. It was read as {before}."
     if not cell.unsure:
         return "If this is wrong, type the right value."
-    if cell.text == UNKNOWN:
+    if cell.is_words:
         return "A word? Type it, or press Enter to leave it."
     doubt = f"It may be {cell.second}." if cell.second else "Unsure." if cell.text else "Empty?"
     return f"{doubt} Type the value, or press Enter to accept."

@@ -77,8 +77,7 @@ class ListView(QTableView):
         pages.updated.connect(self.viewport().update)
 
     def selected_keys(self) -> list[str]:
-        ranges = self.selectionModel().selection()
-        rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
+        rows = {index.row() for index in self.selectedIndexes()}
         return [self._entries.keys[row] for row in sorted(rows)]
 
     def point_to(self, key: str) -> None:

@@ -22,7 +22,8 @@ class ReadPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._line_before_teaching: str | None = None
+        self._teaching = False
+        self._models_before_teaching: set[str] = set()
         self.pages = pages = PageList(workspace, self)
         self.viewer = viewer = Viewer(workspace, pages)
         self.queue = queue = ReadingQueue(workspace, pages, self._is_typing_on)
@@ -73,13 +74,13 @@ class ReadPage(QWidget):
 
     def _follow_teaching(self) -> None:
         """After a Teach that was begun on this page, the taught network reads the pages again."""
-        line = self._workspace.models.line
-        key = line.key if line else ""
-        if self._line_before_teaching not in (None, key):
-            self._line_before_teaching = None
+        models, teaching = self._workspace.models, self._workspace.teacher.busy
+        if teaching and not self._teaching:
+            self._models_before_teaching = set(models.entries) if self.isVisible() else set()
+        self._teaching, before = teaching, self._models_before_teaching
+        if before and models.line and models.line.key not in before:
+            before.clear()
             self.commands.read_again()
-        elif self._workspace.teacher.busy and self.isVisible():
-            self._line_before_teaching = key
 
     def _update(self) -> None:
         pages, columns, waiting = self.pages.pages.values(), self.columns, self.queue.waiting
@@ -117,8 +118,11 @@ class ReadPage(QWidget):
             sheet.show_hint("")
         elif page.key in self.queue.waiting:
             sheet.show_hint("Reading…")
-        else:
-            sheet.show_hint(page.reading.problem or "This page has not been read yet.")
+        elif page.is_waiting:
+            sheet.show_hint("This page has not been read yet.")
+        else:  # if the picture could not be opened, the reason is shown in its place
+            problem = page.reading.problem if self.viewer.picture.picture else ""
+            sheet.show_hint(f"This page could not be read. {problem}")
 
 
 def _counted(pages: int, unread: int) -> str:

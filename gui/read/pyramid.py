@@ -60,5 +60,5 @@ def area_of(box: Box, frame: QRectF) -> QRectF:
 def box_in(frame: QRectF, area: QRectF) -> Box:
     """The reverse of `area_of`, held within the picture."""
     area = area.translated(-frame.topLeft())
-    edges = np.divide(area.getCoords(), frame.size().toTuple() * 2)  # type: ignore[operator]
+    edges = np.array(area.getCoords()) / ([frame.width(), frame.height()] * 2)
     return Box(*edges.clip(0, 1).tolist())

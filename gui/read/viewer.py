@@ -11,7 +11,6 @@ from inkprop.gui.read.picture_view import PictureView
 from inkprop.gui.read.pyramid import Pyramid
 from inkprop.gui.read.sheet_view import SheetView
 from inkprop.gui.state.workspace import Workspace
-from inkprop.model.formats import UNKNOWN
 from inkprop.model.library.page import Page, Place
 
 _TOPIC, _REMEMBERED = "picture", "read_page"
@@ -48,14 +47,13 @@ class Viewer(QObject):
 
     def unsure_cells(self) -> list[tuple[int, int]]:
         """The rows and columns of those on the page in view."""
-        cells = self.sheet.cells
+        if not (page := self.sheet.cells.page):
+            return []
         return [
             (row, column)
-            for row, (read, _) in enumerate(cells.rows)
-            for column, cell in enumerate(read)
-            if cell.unsure
-            and (self.with_words or cell.text != UNKNOWN)
-            and not cells.is_checked(cells.index(row, column))
+            for row, (cells, _) in enumerate(self.sheet.cells.rows)
+            for column, cell in enumerate(cells)
+            if page.checked(cell).unsure and (self.with_words or not cell.is_words)
         ]
 
     def show(self, key: str, place: Place | None = None) -> None:

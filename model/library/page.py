@@ -11,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.sheets.sheet import Cell, Row, Sheet
 
@@ -22,8 +21,8 @@ class Source(NamedTuple):
     path: Path
     name: str  # for a pasted picture; otherwise the path
     checksum: str  # of the file when it was opened
-    number: int = 1  # of the page in the file
-    count: int = 1  # of the file's pages
+    number: int = 1  # of the page
+    pages: int = 1  # in the file
 
 
 class Place(NamedTuple):
@@ -65,7 +64,7 @@ class Page:
     @property
     def title(self) -> str:
         source = self.source
-        return Path(source.name).name + f", page {source.number}" * (source.count > 1)
+        return Path(source.name).name + f", page {source.number}" * (source.pages > 1)
 
     def place(self, cell: Cell) -> Place:
         return Place(self.turns, cell.box or WHOLE)
@@ -95,8 +94,8 @@ class Page:
 
     @cached_property
     def _unsure_counts(self) -> tuple[int, int]:
-        texts = [cell.text for row in self.sheet().rows for cell in row.cells if cell.unsure]
-        return len(texts) - texts.count(UNKNOWN), len(texts)
+        words = [cell.is_words for row in self.sheet().rows for cell in row.cells if cell.unsure]
+        return words.count(False), len(words)
 
 
 def pack(rows: Iterable[Row]) -> bytes:

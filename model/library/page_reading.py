@@ -1,16 +1,21 @@
 """Reads a listed page, or reads it again without disturbing what the user has checked."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
 
+from inkprop.model.arrays import Pixels
 from inkprop.model.data.formats.picture_file import Picture
+from inkprop.model.errors import InkpropError
 from inkprop.model.ink.box import Box
 from inkprop.model.library.page import WHOLE, Page, Reading, pack
 from inkprop.model.library.page_pictures import cut, picture, pixel_box
+from inkprop.model.reading.answer import Answer
 from inkprop.model.reading.reader import Reader
 from inkprop.model.reading.sheets.matching import matches
+from inkprop.model.reading.sheets.regions import part_of_a_table
 from inkprop.model.reading.sheets.sheet import Cell, Row, sheet_of
 
 _DECIMALS = 6  # of a box's fractions
@@ -40,16 +45,14 @@ def _fresh_rows(
 ) -> tuple[int, tuple[Row, ...]]:
     grey, turns, region = picture(page.source), page.reading.turns, page.reading.region or WHOLE
     report(0)
-    turned = np.rot90(grey, turns or 0)
-    left, top, _, _ = pixel_box(region, turned)
-    answer = reader.read_picture(Picture(cut(turned, region)), report, None if turns is None else 0)
+    answer, corner = _answer(np.rot90(grey, turns or 0), page.reading, reader, report)
     turns = answer.turns if turns is None else turns
     height, width = np.rot90(grey, turns).shape
     taken: set[Box] = set()
 
     def in_fractions(cell: Cell) -> Cell:
         box = cell.box
-        edges = np.add(box, (left, top) * 2) / ((width, height) * 2) if box else np.array(region)
+        edges = np.add(box, corner * 2) / ((width, height) * 2) if box else np.array(region)
         # A check is found by its cell's box, so no two cells may have the same one.
         shifted = (edges + step * 10**-_DECIMALS for step in count())
         boxes = (Box(*each.round(_DECIMALS).tolist()) for each in shifted)
@@ -58,6 +61,25 @@ def _fresh_rows(
 
     rows = sheet_of(answer).rows
     return turns, _filled(rows, map(in_fractions, _cells(rows)))
+
+
+def _answer(
+    turned: Pixels, asked: Reading, reader: Reader, report: Callable[[float], object]
+) -> tuple[Answer, tuple[int, int]]:
+    """And the pixel from which its boxes are measured."""
+
+    def read_part(part: Box) -> Answer:
+        return reader.read_picture(
+            Picture(cut(turned, part)), report, None if asked.turns is None else 0
+        )
+
+    if not asked.region:
+        return read_part(WHOLE), (0, 0)
+    edges = pixel_box(asked.region, turned)
+    with suppress(InkpropError):  # the whole page may be over a limit that the region is not
+        if table := part_of_a_table(read_part(WHOLE), Box(*edges)):
+            return Answer((table,)), (0, 0)
+    return read_part(asked.region), edges[:2]
 
 
 def _cells(rows: Iterable[Row]) -> list[Cell]:

@@ -36,9 +36,10 @@ def keep_samples(page: Page, checks: Mapping[Place, str | None]) -> None:
 def _sample(page: Page, box: Box, text: str, read: str, table: int, count: int) -> Pixels | None:
     grey, region = np.rot90(latest_picture(page.source), page.turns), page.reading.region or WHOLE
     if table:
-        boxes, crops = _table_crops(page.source, page.turns, region)
-        for index in matches([Box(*pixel_box(box, grey))], boxes).values():
-            return crops[index]
+        for part in (WHOLE, region):  # the table was found in one of them
+            boxes, crops = _table_crops(page.source, page.turns, part)
+            if found := matches([Box(*pixel_box(box, grey))], boxes):
+                return crops[found[0]]
         return cut(grey, box) if read else None
     if count == 1 and box != region and box.height > _FILLS_THE_PICTURE * region.height:
         return cut(grey, region)
@@ -47,7 +48,7 @@ def _sample(page: Page, box: Box, text: str, read: str, table: int, count: int) 
     return None
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _table_crops(source: Source, turns: int, region: Box) -> tuple[list[Box], list[Pixels]]:
     """Each written cell's box in the picture's pixels, and its writing without the rulings."""
     from inkprop.model.reading.page.reading import read_page  # slow to import

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import SURE, Answer, Number, Table
 
@@ -12,6 +13,10 @@ class Cell(NamedTuple):
     unsure: bool = False
     box: Box | None = None  # None stands for the whole picture
     second: str = ""  # the next best reading, where it is close
+
+    @property
+    def is_words(self) -> bool:
+        return set(self.text) == {UNKNOWN}
 
 
 class Row(NamedTuple):

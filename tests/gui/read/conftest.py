@@ -47,7 +47,7 @@ class User:
         self.page.open_paths(list(map(Path, paths)))
         self.wait()
 
-    def press(self, *keys):
+    def press(self, *keys, wait=True):
         """Each is a key with its modifiers, such as Ctrl+Z. It goes to whatever has the focus."""
         for key in keys:
             *held, name = key.split("+")
@@ -55,7 +55,8 @@ class User:
             for each in held:
                 modifiers |= Qt.KeyboardModifier[each.replace("Ctrl", "Control") + "Modifier"]
             QTest.keyClick(QApplication.focusWidget(), Qt.Key[f"Key_{name}"], modifiers)
-            self.wait()
+            if wait:
+                self.wait()
 
     def type(self, text):
         for character in text:

@@ -61,7 +61,7 @@ def test_a_turn_and_a_region_are_read_and_corrections_come_back(user, script, sc
     assert np.unique(script.seen[-1]) == [200]
     user.page.commands.same.trigger()
     user.wait()
-    assert [np.unique(seen) for seen in script.seen[-2:]] == [[201], [202]]
+    assert [np.unique(seen) for seen in script.seen[-3::2]] == [[201], [202]]
     user.press("Ctrl+Up")
     click(user.page.columns.whole)
     user.wait()

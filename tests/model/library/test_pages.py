@@ -58,6 +58,14 @@ def test_a_table_cells_sample_is_its_writing_upright_and_without_rulings(form, r
     assert cells.count() == 0
 
 
+def test_a_region_inside_a_table_gives_its_whole_cells(form, reader):
+    page = read_page(form, reader, Reading(1, Box(0.42, 0.44, 0.8, 0.77)))
+    assert [[cell.text for cell in row.cells] for row in page.sheet().rows] == [
+        ["", "75"],
+        ["28", "54"],
+    ]
+
+
 def test_numbers_that_the_user_has_joined_teach_nothing(tmp_path, reader):
     picture_of("58  36", (700, 200)).save(tmp_path / "a.png")
     page = read_page(tmp_path / "a.png", reader)
