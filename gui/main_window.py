@@ -43,7 +43,7 @@ class MainWindow(QMainWindow):
         self.draw = DrawPage(workspace)
         self.read = ReadPage(workspace)
         self.train = TrainPage(workspace, self.trainer, self.model_actions)
-        self.inspect = InspectPage(workspace)
+        self.inspect = InspectPage(workspace, self.trainer)
         self.data = DataPage(workspace)
         pages = {
             "&Draw": self.draw,

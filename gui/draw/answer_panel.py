@@ -55,9 +55,10 @@ def _verdict(item: Item | None, any_unsure: bool) -> str:
     symbol = item.symbol
     if symbol.text == UNKNOWN:
         return "Not sure. This does not look like a digit or a sign."
-    second = (
-        f" It could also be “{symbol.second[0]}” ({symbol.second[1]:.0%})." if symbol.second else ""
-    )
+    second = ""
+    if symbol.second:
+        name = "something else" if symbol.second[0] == UNKNOWN else f"“{symbol.second[0]}”"
+        second = f" It could also be {name} ({symbol.second[1]:.0%})."
     if symbol.unsure:
         return f"Not sure. The best guess is “{symbol.text}” ({symbol.confidence:.0%}).{second}"
     if any_unsure:

@@ -34,8 +34,10 @@ class Item(NamedTuple):
     def caption(self) -> str:
         if self.correction:
             return f"{self.text or 'nothing'} ✓"
-        second = f" or {self.symbol.second[0]}" if self.symbol.second else ""
-        return self.text + second + "?" * (self.unsure and self.text != UNKNOWN)
+        if self.text == UNKNOWN:
+            return UNKNOWN
+        second = self.symbol.second[0] if self.symbol.second else UNKNOWN
+        return self.text + f" or {second}" * (second != UNKNOWN) + "?" * self.unsure
 
 
 class CorrectedLine(NamedTuple):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from inkprop.gui.widgets.building import button, choice, label, panel, row
@@ -66,6 +66,7 @@ class CorrectionKeys(QWidget):
             tip, role = f"It is {_NAMES.get(name, name)}", "key" if len(name) == 1 else ""
             self.keys[name] = button(name.replace("&", "&&"), choose, tip, role)
             self.keys[name].setAccessibleName(name)
+            self.keys[name].setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(*(self.keys[name] for name in names))
         layout.setSpacing(2)
         return panel(layout)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from inkprop.gui.draw.answer_panel import AnswerPanel
 from inkprop.gui.draw.belief_view import BeliefView
@@ -68,6 +68,8 @@ class DrawPage(QWidget):
         self.setLayout(row((main, 1), self.comparison, margin=12))
         self.belief.hide()
         self.setFocusProxy(self.board)
+        for each in self.findChildren(QPushButton):  # a click leaves the arrow keys to the canvas
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         ink.changed.connect(self._read)
         self.board.symbol_clicked.connect(self._select)
         self.answer.corrections.corrected.connect(self._correct)

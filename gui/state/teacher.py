@@ -33,7 +33,8 @@ class Teacher(QObject):
         super().__init__(model_list)
         self._worker, self._files = worker, files
         self._models, self._samples = model_list, sample_list
-        self.not_yet_listed: dict[Role, Path] = {}
+        self.not_yet_listed: dict[Role, Path] = {}  # if the window closes, for the next start
+        self._learned: list[str] = []  # the names of the new models
         sample_list.changed.connect(self.changed)
         model_list.selected.connect(self.changed)
 
@@ -53,56 +54,48 @@ class Teacher(QObject):
             return
         stored = threading.Event()  # so that the very last sample is among those learned
         self._files.submit(None, stored.set)
-        line_lesson = partial(_line_lesson, self.problem.emit)
-        lessons = [(self._models.current, _symbol_lesson), (self._models.line, line_lesson)]
-        named = [
-            (entry, lesson, self._models.unused_name(_NAMES[entry.role]))
-            for entry, lesson in lessons
-            if entry
-        ]
-        self._worker.submit(None, partial(self._work, stored, named), self._done, self._failed)
+        self._worker.submit(None, stored.wait)
+        self._learned = []
+        self._submit(self._models.current, _symbol_lesson)
+        if self._models.line:
+            self._submit(self._models.line, partial(_line_lesson, self.problem.emit))
+        self._worker.submit(None, lambda: None, lambda _: self._ended())
         self.notice.emit("Teaching a copy of the model…")
         self.changed.emit()
 
-    def _work(
-        self,
-        stored: threading.Event,
-        lessons: list[tuple[Entry, Callable[[Model], Run | None], str]],
-    ) -> list[tuple[Model, str]]:
-        """Each new model, and why it could not be saved, if so."""
-        stored.wait()
-        taught = []
-        for entry, lesson, name in lessons:
-            if run := lesson(entry.load()):
-                run.name = name
-                model, problem = run.finish(), ""
-                try:
-                    self.not_yet_listed[entry.role] = models.add(model)
-                except InkpropError as error:
-                    problem = str(error)
-                taught.append((model, problem))
-        if not taught:
-            raise InkpropError(
-                "there are no samples to teach. Correct an answer, or do the guided round"
-            )
-        return taught
+    def _submit(self, entry: Entry, lesson: Callable[[Model], Run | None]) -> None:
+        name = self._models.unused_name(_NAMES[entry.role])
 
-    def _done(self, taught: list[tuple[Model, str]]) -> None:
-        for model, problem in taught:
-            if problem:
-                self._models.hold(model, UNSAVED)
-                self.problem.emit(problem)
-        names = " and ".join(f"“{model.name}”" for model, _ in taught)
-        self.notice.emit(f"Your samples were learned. Now in use: {names}.")
-        self._list_new_models()
+        def work() -> tuple[Model, str] | None:
+            """The new model, and why it could not be saved, if so."""
+            if not (run := lesson(entry.load())):
+                return None
+            run.name = name
+            model = run.finish()
+            try:
+                self.not_yet_listed[entry.role] = models.add(model)
+            except InkpropError as error:
+                return model, str(error)
+            return model, ""
 
-    def _failed(self, message: str) -> None:
-        self.problem.emit(message)
-        self._list_new_models()
+        self._worker.submit(None, work, partial(self._taught, entry.role))
 
-    def _list_new_models(self) -> None:
-        while self.not_yet_listed:
-            self._models.refresh(select=self.not_yet_listed.popitem()[1])
+    def _taught(self, role: Role, result: tuple[Model, str] | None) -> None:
+        if not result:
+            return
+        model, problem = result
+        self._learned.append(f"“{model.name}”")
+        if problem:
+            self._models.hold(model, UNSAVED)
+            self.problem.emit(problem)
+        else:
+            self._models.refresh(select=self.not_yet_listed.pop(role))
+
+    def _ended(self) -> None:
+        if self._learned:
+            self.notice.emit(f"Your samples were learned. In use: {' and '.join(self._learned)}.")
+        else:
+            self.notice.emit("Nothing was taught. Correct an answer, or do the guided round.")
         self.changed.emit()
 
 

@@ -44,7 +44,7 @@ def message_for(error: Exception) -> str:
 
 
 class Worker(QThread):
-    """A new job replaces a waiting one on the same topic, so a fast pen builds up no queue."""
+    """A new job replaces a waiting one on the same topic, so fast writing builds up no queue."""
 
     problem = Signal(str)
     _ended = Signal(object, object, object)

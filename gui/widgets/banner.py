@@ -1,4 +1,4 @@
-"""A line of news above the pages, which doesn't get in the way as a dialog would."""
+"""A line for messages under the pages. Unlike a dialog, it does not interrupt the user."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
@@ -9,7 +9,7 @@ _MOST_PROBLEMS = 3
 
 
 class Banner(QFrame):
-    """A notice fades by itself. Problems stay until they are dismissed."""
+    """A notice goes away by itself. Problems stay until they are dismissed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -20,6 +20,7 @@ class Banner(QFrame):
         self._timer = QTimer(self, singleShot=True, interval=6000)
         self._timer.timeout.connect(lambda: self._show(""))
         dismiss = button("Dismiss", self.dismiss)
+        dismiss.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard on the page
         self.setLayout(row((self._problem_text, 2), (self._notice_text, 1), dismiss, margin=6))
         self.hide()
 

@@ -47,7 +47,7 @@ def toggle(text: str, switch: Callable[[bool], object], tip: str = "") -> QPushB
 
 
 def choice(name: str, options: Iterable[str] = (), tip: str = "", letters: int = 8) -> QComboBox:
-    """It asks for room for so many letters, however long a name someone gives a thing."""
+    """Its width is for so many letters, even if the options are longer."""
     widget = QComboBox(minimumContentsLength=letters)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.addItems(list(options))

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 import scipy.signal
@@ -9,6 +11,7 @@ from PySide6.QtTest import QTest
 
 from inkprop.gui.draw.answer_text import Span, spans_of
 from inkprop.gui.draw.corrected import corrected_line, retyped
+from inkprop.model.formats import LINE_CLASSES
 from inkprop.model.ink.box import Box
 from inkprop.model.library import samples
 from inkprop.model.library.samples import Kind
@@ -53,6 +56,19 @@ def test_drawing_gives_the_answer_through_scipy_signal(window, until, monkeypatc
     assert page.comparison.input.image.width() == 28
     QTest.keyClick(page.board, Qt.Key.Key_C, CTRL)
     assert QGuiApplication.clipboard().text() == "47 5"
+
+
+def test_a_sum_gets_boxes_for_its_signs_and_a_result(window, page, seen):
+    draw(page.board, write("2.5×4+7=", 30, 80, size=0.8))
+    assert seen() == ("2.5×4+7=", [], [])
+    assert len(page.board.tags()) == 8
+    assert page.answer.large.toPlainText().startswith("2.5×4+7= 17")
+    assert not page.belief.isVisible()
+    click(page.show_belief)
+    window.grab()
+    best = [LINE_CLASSES[k] for k, _ in groupby(page.belief.belief.probabilities.argmax(axis=1))]
+    assert page.belief.isVisible()
+    assert "".join(best) == "2.5×4+7="
 
 
 def test_the_answer_comes_before_the_pen_is_lifted(window, until):
@@ -187,6 +203,19 @@ def test_signs_are_corrected_and_the_line_is_kept_and_gets_its_result(page, seen
     for _ in range(4):
         click(page.undo)
     assert seen() == ("6273", [], [])
+
+
+def test_a_corrected_line_teaches_the_line_network(window, page, seen, monkeypatch):
+    monkeypatch.setattr("inkprop.model.training.line_teaching._FEWEST_STEPS", 2)
+    models, before = window.workspace.models, window.workspace.models.line.load()
+    draw(page.board, write("23", 40, 80))
+    seen()
+    QTest.keyClicks(page.board, "%")
+    QTest.keyClick(page.board, Qt.Key.Key_T, CTRL)
+    seen()
+    assert (models.current.key, models.line.about.name) == ("cnn", "My lines")
+    assert window.pages.line_picker.isVisible()
+    assert models.reader()().line_model is models.line.load() is not before
 
 
 def test_a_missing_and_an_extra_symbol_are_mended(page, seen):

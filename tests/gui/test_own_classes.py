@@ -29,7 +29,8 @@ def test_names_are_separated_as_people_type_them(text):
     assert names_in(text) == ["a", "b", "c"]
 
 
-def test_from_names_to_a_model_that_reads_a_row(window, until):
+def test_from_names_to_a_model_that_reads_a_row(window, until, monkeypatch):
+    monkeypatch.setattr("inkprop.model.training.presets._FEWEST_STEPS", 40)
     rng, page, workspace = np.random.default_rng(0), window.draw, window.workspace
     for name in [*SHAPES] * (SAMPLES_PER_CLASS - 1):  # from a round that was stopped
         samples.keep(Drawing(shape(name, rng), name), samples.new_path())
