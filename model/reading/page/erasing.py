@@ -4,8 +4,7 @@ import numpy as np
 
 from inkprop.model.arrays import Mask, Pixels
 from inkprop.model.ink.filters import dilated
-from inkprop.model.reading.page.meshes import Mesh
-from inkprop.model.reading.page.tracing import Ruling, band
+from inkprop.model.reading.page.tracing import Mesh, Ruling, band
 
 _CROSSING = 12  # of 255: the least darkness of a stroke that is mended
 

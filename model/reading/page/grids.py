@@ -8,10 +8,10 @@ from inkprop.model.arrays import Floats
 from inkprop.model.reading.page.gaps import EVEN, with_missed_rulings
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.lattice import DOUBLE, borders_of, overshoots, with_open_ends
-from inkprop.model.reading.page.meshes import LONG, Mesh, find_meshes
+from inkprop.model.reading.page.meshes import LONG, find_meshes
 from inkprop.model.reading.page.parting import parts_of
 from inkprop.model.reading.page.sheet import Sheet
-from inkprop.model.reading.page.tracing import Ruling
+from inkprop.model.reading.page.tracing import Mesh, Ruling
 
 _PATTERN = 7  # so many evenly spaced lines may be the paper's own
 _CRAMPED = 1.1  # symbol sizes; smaller squares are not meant to hold a symbol each

@@ -12,13 +12,14 @@ from inkprop.model.reading.page.dots import with_dots_joined
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.grids import find_grids
 from inkprop.model.reading.page.lines import find_lines
-from inkprop.model.reading.page.meshes import LONG, Mesh
+from inkprop.model.reading.page.meshes import LONG
 from inkprop.model.reading.page.pieces import Block, mark_pale
 from inkprop.model.reading.page.sheet import Sheet
-from inkprop.model.reading.page.tracing import Ruling, trace
+from inkprop.model.reading.page.tracing import Mesh, Ruling, trace
 from inkprop.model.reading.page.writing import Writing, find_writing
 
 _PALE = 0.35  # of the writing's darkness; such a line was not drawn with the same pen
+_SLENDER = 40  # times its thickness; a shorter line may be a stroke of much larger writing
 _LONE_RULING = 5  # symbol sizes; a line that is no part of a table is writing if it is shorter
 
 
@@ -72,7 +73,11 @@ def _is_ruled(grid: Grid, sheet: Sheet) -> bool:
 def _to_erase(
     level: list[Ruling], pattern: list[Ruling], grids: list[Grid], sheet: Sheet
 ) -> list[Ruling]:
-    lone = [r for r in level if r.is_whole and len(r) > _LONE_RULING * sheet.size]
+    lone = [
+        r
+        for r in level
+        if r.is_whole and len(r) > max(_LONE_RULING * sheet.size, _SLENDER * r.thickness)
+    ]
     lone += [r for r in level if r.darkness < _PALE * sheet.darkness and len(r) > LONG * sheet.size]
     return list(dict.fromkeys([r for grid in grids for r in grid.level_rulings()] + pattern + lone))
 
@@ -85,7 +90,10 @@ def _without_clutter(writing: Writing, members: Integers) -> Integers:
     widths, heights = marks.widths[members], marks.heights[members]
     underline = (widths > 2.5 * size) & (heights < 0.4 * size)
     at_edge = writing.at_edge(members)
-    huge = heights > np.where(at_edge, 2.5 * min(size, 1.5 * sheet.size), 6 * size)
+    is_outline = marks.areas[members] < heights**2 / (1.5 * _SLENDER)
+    huge = heights > np.where(
+        at_edge, 2.5 * min(size, 1.5 * sheet.size), np.where(is_outline, 5, 15) * size
+    )
     is_thin = np.minimum(widths, heights) < 0.45 * size
     shadow = at_edge & (marks.darkness[members] < np.where(is_thin, 0.7, 0.5) * sheet.darkness)
     return members[~(underline | huge | shadow)]

@@ -47,7 +47,11 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
     clear = (marks.darkness[members] > 0.7 * writing.sheet.darkness) & ~writing.at_edge(members)
     for mark in members[clear & (marks.sizes[members] > _TALL * size)]:
         lines.append(TextLine(np.array([mark]), size, float(levels[mark])))
-    lines = [line for line in _joined(writing, lines) if not _is_scrap(writing, line)]
+    lines = _joined(writing, lines)
+    for line in lines:
+        parts = [p for p in writing.phrases(line.marks, line.size) if not _is_scrap(writing, p)]
+        line.marks = np.concatenate([line.marks[:0], *parts])
+    lines = [line for line in lines if len(line.marks)]
     return _whole_rows(writing, sorted(lines, key=lambda line: line.y))
 
 
@@ -55,12 +59,15 @@ def _line(writing: Writing, members: Integers, levels: Floats) -> TextLine:
     return TextLine(members, writing.height(members), float(np.median(levels[members])))
 
 
-def _is_scrap(writing: Writing, line: TextLine) -> bool:
-    """Nothing but pale, thin or tiny marks, such as the edge of the paper leaves."""
+def _is_scrap(writing: Writing, members: Integers) -> bool:
+    """Nothing but pale and thin marks, such as the paper's edge leaves. A 1 in pencil is more."""
     marks, sheet = writing.marks, writing.sheet
-    breadths = np.minimum(marks.widths[line.marks], marks.heights[line.marks])
-    is_pale = np.median(marks.darkness[line.marks]) < 0.5 * sheet.darkness
-    return bool(is_pale and breadths.max() < 0.4 * sheet.size)
+    darkness = marks.darkness[members] / sheet.darkness
+    if darkness.max() > 0.5:
+        return False
+    widths, heights = marks.widths[members] / sheet.size, marks.heights[members] / sheet.size
+    is_one = (heights > 0.7) & (heights < 3) & (darkness > 0.33)
+    return not (is_one | (np.minimum(widths, heights) > 0.4)).any()
 
 
 def _runs(writing: Writing, members: Integers, levels: Floats) -> list[Integers]:
@@ -75,7 +82,7 @@ def _runs(writing: Writing, members: Integers, levels: Floats) -> list[Integers]
         larger, smaller = np.maximum(sizes[:count], height), np.minimum(sizes[:count], height)
         offsets = np.abs(middles[:count] - y) / (0.5 * larger + 0.15 * smaller)
         gaps = (left - ends[:count]) / larger
-        fits = (offsets < 1) & ((larger < _UNLIKE * smaller) | (gaps < 1))
+        fits = (offsets < 1) & (larger < np.where(gaps < 1, 1.6, 1) * _UNLIKE * smaller)
         if fits.any():
             run = int(np.where(fits, offsets + 0.05 * gaps, np.inf).argmin())
             pull = 0.4 * min(height / sizes[run], sizes[run] / height)

@@ -1,6 +1,7 @@
-"""Separate patches of ink, and the size of the writing that they make up."""
+"""Separate patches of ink."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -11,10 +12,6 @@ from inkprop.model.ink.paper import NEIGHBOURS
 
 SMALLEST_SYMBOL = 6  # pixels; nothing lower can be read
 CLEAR_INK = 120  # of 255; ink that is darker is no more likely to be writing
-_SLENDER = 45  # a symbol is seldom more than so many stroke widths long; rulings are
-_WINDING = 4.5  # nor are its strokes more than so many times its size
-_COMPARED = 200  # of the largest marks
-_SOLID = 3  # what is fewer stroke widths long is a blot or a shaded area
 
 
 @dataclass(eq=False)
@@ -29,25 +26,38 @@ class Marks:
     def __len__(self) -> int:
         return len(self.boxes)
 
-    @property
+    @cached_property
     def widths(self) -> Integers:
         return self.boxes[:, 2] - self.boxes[:, 0]
 
-    @property
+    @cached_property
     def heights(self) -> Integers:
         return self.boxes[:, 3] - self.boxes[:, 1]
 
-    @property
+    @cached_property
     def sizes(self) -> Integers:
         return np.maximum(self.widths, self.heights)
 
-    @property
+    @cached_property
     def x(self) -> Floats:
         return (self.boxes[:, 0] + self.boxes[:, 2]) / 2
 
-    @property
+    @cached_property
     def y(self) -> Floats:
         return (self.boxes[:, 1] + self.boxes[:, 3]) / 2
+
+    def weights(self, members: Integers | slice) -> Floats:
+        """How much say each has in what the writing is like. Faint dirt has little."""
+        weights: Floats = (
+            np.sqrt(self.areas[members]) * self.darkness[members].clip(max=CLEAR_INK) ** 2
+        )
+        return weights
+
+    @cached_property
+    def outlines(self) -> Floats:
+        """The length of each one's edge, without the smallest notches."""
+        inked = self.labels > 0
+        return self.count(inked & ~eroded(dilated(inked, 3, 3), 5, 5)).clip(1)
 
     def count(self, mask: Mask) -> Floats:
         """How many of each mark's pixels lie in the mask."""
@@ -64,6 +74,8 @@ class Marks:
         self.boxes = np.vstack([self.boxes, new])
         self.areas = np.append(self.areas, moved.sum())
         self.darkness = np.append(self.darkness, self.darkness[mark])
+        for derived in ("widths", "heights", "sizes", "x", "y", "outlines"):
+            vars(self).pop(derived, None)
 
 
 def find_marks(ink: Pixels, faintest: Pixels, reach: int = 5) -> Marks:
@@ -85,43 +97,3 @@ def find_marks(ink: Pixels, faintest: Pixels, reach: int = 5) -> Marks:
         areas[kept].astype(float),
         darkness[kept].astype(float),
     )
-
-
-def usual_writing(marks: Marks) -> tuple[float, float] | None:
-    """The size of a usual symbol and its darkness, whichever way up it is; None without any."""
-    inked = marks.labels > 0
-    outline = marks.count(inked & ~eroded(dilated(inked, 3, 3), 5, 5)).clip(1)
-    slenderness = marks.sizes * outline / (2 * marks.areas)
-    # A word in joined letters is long, and no larger for that.
-    sizes = np.maximum(marks.heights, np.minimum(marks.widths, 1.4 * marks.heights))
-    weights = np.sqrt(marks.areas) * marks.darkness.clip(max=CLEAR_INK) ** 2
-    weights /= 1 + (slenderness / _SLENDER) ** 4 + (_SOLID / slenderness) ** 4
-    # A network of rulings is much longer than it is wide, and scenery runs out of the picture.
-    weights /= 1 + (outline / 2 / marks.sizes / _WINDING) ** 6
-    at_edge = (marks.boxes[:, :2] == 0) | (marks.boxes[:, 2:] == inked.shape[::-1])
-    weights[at_edge.any(axis=1)] /= 20
-    weights[(slenderness > 4 * _SLENDER) | (marks.sizes < SMALLEST_SYMBOL / 2)] = 0
-    weights[_boxes(marks, weights)] /= 50
-    if not weights.any():
-        return None
-    size, darkness = (
-        float(np.percentile(values, share, weights=weights, method="inverted_cdf"))
-        for values, share in ((sizes, 55), (marks.darkness, 50))
-    )
-    return size, darkness
-
-
-def _boxes(marks: Marks, weights: Floats) -> Mask:
-    """The marks that enclose a symbol, and the empty ones of just the same shape."""
-    weighty = np.argsort(-weights)[:_COMPARED]
-    boxes, sizes = marks.boxes[weighty], marks.sizes[weighty]
-    encloses = (boxes[:, None, :2] < boxes[:, :2]) & (boxes[:, None, 2:] > boxes[:, 2:])
-    full = (
-        encloses.all(axis=2)
-        & (sizes > 0.35 * sizes[:, None])
-        & (weights[weighty] > weights[weighty, None] / 8)
-    ).any(axis=1)
-    shapes = np.c_[marks.widths, marks.heights]
-    alike = np.abs(shapes[:, None] / shapes[weighty[full]] - 1).max(axis=2) < 0.12
-    boxed: Mask = alike.any(axis=1)
-    return boxed

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from inkprop.model.arrays import Pixels
 from inkprop.model.reading.page.sheet import Sheet
-from inkprop.model.reading.page.tracing import Ruling, band
+from inkprop.model.reading.page.tracing import Mesh, Ruling, band
 
 LONG = 2.5  # symbol sizes; a shorter line may be a stroke of a symbol
 _REACH = 0.45  # symbol sizes by which a ruling may stop short of another
@@ -16,11 +16,6 @@ _PAST = 0.8  # symbol sizes by which a ruling that crosses another goes on
 _CORE = 4  # so many rulings that cross each other are the inside of a table
 
 _Meetings: TypeAlias = dict[int, dict[int, int]]
-
-
-class Mesh(NamedTuple):
-    level: list[Ruling]
-    upright: list[Ruling]
 
 
 def find_meshes(sheet: Sheet, rulings: Mesh) -> list[Mesh]:

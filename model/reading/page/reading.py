@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from inkprop.model import cores
 from inkprop.model.arrays import Pixels
 from inkprop.model.ink.box import Box, around
 from inkprop.model.reading.answer import Answer, Line, Number, Table
@@ -13,10 +13,11 @@ from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
 from inkprop.model.reading.page.orientation import ReadCrops, upright
 from inkprop.model.reading.page.pieces import Block, Piece
-from inkprop.model.reading.page.sheet import Sheet, find_sheet
+from inkprop.model.reading.page.scale import find_sheet
+from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.slope import find_slope
 
-_BATCH = 200  # pieces, between two reports
+_BATCH = 300  # crops are read until they are so many times as wide as high, between two reports
 _DOUBTFUL = 0.5  # the most confidence that a piece has where the structure is in doubt
 
 
@@ -45,11 +46,13 @@ def read_page(
         layout = layout_of(turns)
     pieces = [piece for block in layout.blocks for piece in block.written]
     lines: dict[Piece, Line] = {}
-    for part in cores.chunks(len(pieces), _BATCH):
-        report(0.4 + 0.6 * part.start / len(pieces))
-        crops = [cut(layout.writing, piece) for piece in pieces[part]]
-        read = read_crops([crop.grey for crop in crops])
-        for piece, crop, line in zip(pieces[part], crops, read, strict=True):
+    crops = [cut(layout.writing, piece) for piece in pieces]
+    work = np.cumsum([1 + crop.grey.shape[1] / len(crop.grey) for crop in crops])
+    starts = np.unique(work // _BATCH, return_index=True)[1].tolist()
+    for start, stop in pairwise([*starts, len(pieces)]):
+        report(0.4 + 0.6 * float(work[start] / work[-1]))
+        read = read_crops([crop.grey for crop in crops[start:stop]])
+        for piece, crop, line in zip(pieces[start:stop], crops[start:stop], read, strict=True):
             lines[piece] = _placed(line, piece, crop, layout.writing.sheet)
     blocks = (_block(block, lines, layout.writing.sheet) for block in layout.blocks)
     report(1.0)

@@ -52,7 +52,7 @@ def _needed(grid: Grid, x: Floats, y: Floats, size: float) -> list[Border]:
 def without_scraps(grid: Grid, writing: Writing, members: Integers, size: float) -> Integers:
     """Without the thin marks that lie along a ruling: its other half, or its shadow."""
     marks = writing.marks
-    # The last are the least lengths of a scrap on a ruling and beside it. A minus or a 1 is shorter.
+    # Last come the least lengths of a scrap on a ruling and beside it: a minus or a 1 is less.
     for view, along, across, lengths, least in (
         (grid, marks.x, marks.y, marks.widths, (0.9, 0.9)),
         (grid.transposed, marks.y, marks.x, marks.heights, (0.35, 1.35)),

@@ -9,10 +9,9 @@ from inkprop.model.arrays import Integers, Mask, Pixels
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.page.dots import is_even
 from inkprop.model.reading.page.erasing import without_rulings
-from inkprop.model.reading.page.marks import CLEAR_INK, SMALLEST_SYMBOL, Marks, find_marks
-from inkprop.model.reading.page.meshes import Mesh
+from inkprop.model.reading.page.marks import SMALLEST_SYMBOL, Marks, find_marks
 from inkprop.model.reading.page.sheet import Sheet
-from inkprop.model.reading.page.tracing import Ruling
+from inkprop.model.reading.page.tracing import Mesh, Ruling
 
 _PALEST = 0.2  # of the usual darkness; a paler mark is dirt, or shows through from the back
 _TEETH = 4  # at least, in a comb
@@ -38,12 +37,10 @@ class Writing:
 
     def height(self, members: Integers) -> float:
         """The height of a usual symbol among some marks. Small ones have little say."""
-        marks = self.marks
-        heights = marks.heights[members]
-        weights = np.sqrt(marks.areas[members]) * marks.darkness[members].clip(max=CLEAR_INK) ** 2
-        weights *= heights.clip(max=self.sheet.size)
         if not len(members):
             return self.sheet.size
+        heights = self.marks.heights[members]
+        weights = self.marks.weights(members) * heights.clip(max=self.sheet.size)
         usual = np.percentile(heights, 55, weights=weights, method="inverted_cdf")
         return max(float(usual), 0.4 * self.sheet.size, SMALLEST_SYMBOL)
 

@@ -18,7 +18,7 @@ def count_marks(crops):
     """Reads a crop as the number of dark patches in it."""
     lines = []
     for crop in crops:
-        count = ndimage.label(crop < (255 + int(crop.min())) / 2, np.ones((3, 3)))[1]
+        count = ndimage.label(crop < 0.6 * 255 + 0.4 * crop.min(), np.ones((3, 3)))[1]
         box = Box(0, 0, crop.shape[1], crop.shape[0])
         lines.append(Line((Number((Symbol(str(count), 1.0, box),), 1.0, box),), 1.0))
     return lines
