@@ -81,7 +81,7 @@ def one_blas_thread() -> Iterator[None]:
         if not _blas_users:
             _blas_threads[:] = [library.get_num_threads() for library in _blas()]
             for library in _blas():
-                library.set_num_threads(1)
+                _set_threads(library, 1)
         _blas_users += 1
     try:
         yield
@@ -90,7 +90,15 @@ def one_blas_thread() -> Iterator[None]:
             _blas_users -= 1
             if not _blas_users:
                 for library, threads in zip(_blas(), _blas_threads, strict=True):
-                    library.set_num_threads(threads)
+                    _set_threads(library, threads)
+
+
+def _set_threads(library: Any, threads: int) -> None:
+    # threadpoolctl 3.8 obeys only the first thread that sets a limit, until it is released.
+    release = getattr(library, "clear_controlling_thread", lambda force: None)
+    release(force=True)
+    library.set_num_threads(threads)
+    release(force=True)
 
 
 def split(length: int, smallest: int) -> list[slice]:

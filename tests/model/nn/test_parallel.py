@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -8,10 +9,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from inkprop.model import cores
 from inkprop.model.nn.descent import Descent
+from inkprop.model.nn.fast import gradient_worker
 from inkprop.model.nn.fast.gradient_worker import GradientWorker, Job
 from inkprop.model.nn.fast.parallel_descent import ParallelDescent
 from inkprop.model.nn.fast.worker_process import WorkerLost, WorkerProcess
 from inkprop.model.nn.layer import Mode
+from inkprop.model.nn.layers.dropout import Dropout
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.optimisers.sgd import SGD
 
@@ -42,13 +45,33 @@ def test_a_worker_gives_the_same_bits_with_or_without_its_process(small):
         return worker.finish(), network.gradients.tobytes()
 
     with closing(GradientWorker(network)) as worker:
+        network.tensors()["2.mean"] += 1  # the worker must follow such changes
+        job.run(twin := network.copy())
         assert worker.process.wait_ready()
         remote = work()
         assert worker.process.ready
-        assert network.gradients.any()
+        np.testing.assert_allclose(network.gradients, twin.gradients, atol=1e-6)
         worker.process._process.kill()
         worker.process._process.wait()
         assert work() == work() == remote
+
+
+def test_dropout_differs_between_steps_and_between_the_parts_of_a_batch(small, monkeypatch):
+    masks, forward = [], Dropout.forward
+
+    def watched(layer, x, mode):
+        masks.append(forward(layer, np.ones_like(x), mode).tobytes())
+        return forward(layer, x, mode)
+
+    monkeypatch.setattr(Dropout, "forward", watched)
+    monkeypatch.setattr(cores, "COUNT", 2)
+    monkeypatch.setattr(gradient_worker, "_shared_memory", lambda size: None)  # so, no process
+    network = random_network("conv16x3 drop50 dense10")
+    with closing(ParallelDescent(network, SGD(network.parameters.size))) as descent:
+        for number in (0, 1, 0):
+            descent.step(small.train[:64], 0.1, number)
+    assert len(set(masks)) == 4
+    assert masks[4:] == masks[:2]
 
 
 def test_a_worker_process_returns_results_and_errors():
@@ -77,6 +100,8 @@ def test_blas_gets_its_threads_back(small):
     with threadpool_limits(2, "blas"):
         before = blas_threads()
         assert all(1 in seen for seen in cores.spread(lambda _: blas_threads(), range(4)))
+        with ThreadPoolExecutor(1) as other:  # such as the window's training thread
+            assert 1 in other.submit(cores.one_blas_thread()(blas_threads)).result()
         load_model("mlp").network.probabilities(small.test.images)
         assert blas_threads() == before
 
