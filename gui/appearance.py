@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QFont
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QTableView, QWidget
 
 from inkprop.gui import theme
 from inkprop.gui.state.workspace import Workspace
@@ -88,7 +88,7 @@ class Appearance(QObject):
         own_fonts = {w: w.font() for w in widgets if w.testAttribute(Qt.WidgetAttribute.WA_SetFont)}
         if ratio != 1:
             for widget in widgets:
-                _scale_limits(widget, ratio)
+                _scale_sizes(widget, ratio)
             QApplication.setFont(_scaled(self._font, self.scale))
         theme.apply(self.theme_name, self.scale)
         for widget, font in own_fonts.items():
@@ -110,7 +110,10 @@ def _scaled(font: QFont, ratio: float) -> QFont:
     return scaled
 
 
-def _scale_limits(widget: QWidget, ratio: float) -> None:
+def _scale_sizes(widget: QWidget, ratio: float) -> None:
+    if isinstance(widget, QTableView):
+        rows = widget.verticalHeader()
+        rows.setDefaultSectionSize(round(rows.defaultSectionSize() * ratio))
     least, most = widget.minimumSize(), widget.maximumSize()
     width, height = (n if n == _NO_LIMIT else round(n * ratio) for n in most.toTuple())
     if least.width() or least.height() or (width, height) != most.toTuple():

@@ -38,7 +38,7 @@ class DataPage(QWidget):
         self._paths: list[Path] = []
         self._loaded_for: tuple[object, ...] = ()
         self._scored_for: tuple[object, ...] = ()
-        self.selection = choice("Which samples", Selection, letters=20)
+        self.selection = choice("Which samples", Selection, letters=16)
         self.filter = choice("Class", letters=9)
         self.only_mistakes = described(
             QCheckBox("Mistakes only"), "Mistakes only", "The most confident first."
@@ -58,7 +58,7 @@ class DataPage(QWidget):
         )
         matrix = card(self.summary, label(guide, "muted", wrap=True), (self.confusion, 1))
         left = column(tools, self.caption, (self.thumbnails, 1), self.own_tools)
-        self.setLayout(row((left, 11), (matrix, 9), margin=12))
+        self.setLayout(row((left, 1), (matrix, 1), margin=12))
         self.own_tools.hide()
         self.selection.activated.connect(self._load)
         self.filter.activated.connect(lambda: self._pick(None))

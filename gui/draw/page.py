@@ -133,11 +133,10 @@ class DrawPage(QWidget):
     def _select(self, index: int) -> None:
         symbols = self._read_answer.digits
         self._selected = min(index, len(symbols) - 1)
-        symbol = symbols[self._selected] if symbols else None
-        digits = [each for each in symbols[: self._selected + 1] if each.image is not None]
-        self.comparison.display(digits[-1] if digits else None, self._classes)
-        self.answer.corrections.show_signs(bool(symbol and symbol.text in SIGNS))
         self._display()
+        digit = self._digit()
+        self.comparison.display(digit.symbol if digit else None, self._classes)
+        self.answer.corrections.show_signs(bool(symbols) and symbols[self._selected].text in SIGNS)
 
     def _display(self) -> None:
         lines = corrected(self._read_answer, self._corrector.corrections, self.ink.drawing)
@@ -152,9 +151,14 @@ class DrawPage(QWidget):
         self.answer.display(lines, item, remark)
         self.remove.setEnabled(item is not None)
         self.retype.setEnabled(item is not None and self._classes == DIGITS)
-        if item and item.symbol.image is not None and self.isVisible():
-            label = item.text if item.correction and item.text in self._classes else None
-            self._workspace.specimen_offered.emit(Specimen(item.symbol.image, label), False)
+        if (digit := self._digit()) and digit.symbol.image is not None and self.isVisible():
+            label = digit.text if digit.correction and digit.text in self._classes else None
+            self._workspace.specimen_offered.emit(Specimen(digit.symbol.image, label), False)
+
+    def _digit(self) -> Item | None:
+        """The chosen symbol or, if that is a sign, the last digit before it."""
+        earlier = (item for _, item in reversed(self._items[: self._selected + 1]))
+        return next((item for item in earlier if item.symbol.image is not None), None)
 
     def _correct(self, text: str) -> None:
         if self._items:
