@@ -46,7 +46,8 @@ class ExperimentsPanel(QWidget):
         self._workspace = workspace
         self.running: ExperimentThread | None = None
         self._results = {name: Results(each) for name, each in EXPERIMENTS.items()}
-        self.list = described(QListWidget(spacing=3), "Experiments")
+        self.list = described(QListWidget(), "Experiments")
+        self.list.setSpacing(3)
         self.list.addItems([name.replace("-", " ") for name in EXPERIMENTS])
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedWidth(self.list.sizeHintForColumn(0) + 30)
@@ -134,6 +135,7 @@ class ExperimentsPanel(QWidget):
         self._answer_card.setVisible(results.share_done == 1)
         self.views.trials.display(results.chart(), "" if results.share_done else _INVITATION)
         self.views.display(results.first_trials())
+        self.views.report.setEnabled(results.share_done == 1)
 
     def _report(self) -> Callable[[], str]:
         from inkprop.model.training.report.document import experiment_report

@@ -34,7 +34,7 @@ class TrainPage(QTabWidget):
         self.views = Views(workspace, _INVITATION, self._report)
         self.runs = RunsTable(workspace, actions)
         self.experiments = ExperimentsPanel(workspace)
-        results = column(self.controls, (self.views, 5), (self.runs, 1))
+        results = column(self.controls, (self.views, 4), (self.runs, 1))
         self.addTab(panel(row(self.setup, (results, 1), margin=12)), "Your runs")
         self.addTab(self.experiments, "Experiments")
         self.tabBar().setAccessibleName("Runs or experiments")
@@ -88,7 +88,8 @@ class TrainPage(QTabWidget):
         recording = trainer.recordings.of(history)
         if entry.key == LIVE and trainer.running:
             recording = trainer.running.recording
-        return history and Plotted(entry.about.name, history, self.runs.colour(entry), recording)
+        name, colour = entry.about.name, self.runs.colour(entry)
+        return Plotted(name, history, colour, recording) if history else None
 
     def _report(self) -> Callable[[], str]:
         """For a worker to call."""

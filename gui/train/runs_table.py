@@ -13,7 +13,7 @@ from inkprop.model.training.chart import COLOURS
 
 _COLUMNS = ("Run", "Test", "Validation", "Time", "Epochs", "Batch", "Rate", "Optimiser", "Layers")
 _SHOWN_AT_FIRST = 5
-_FEWEST_ROWS = 5  # with the headings
+_FEWEST_ROWS = 4  # with the headings
 _WIDEST_COLUMN = 0.42  # of the table
 
 
@@ -27,7 +27,7 @@ class RunsTable(QWidget):
         self._workspace, self._models = workspace, workspace.models
         self._ticks = dict.fromkeys(workspace.recall("hidden_runs").splitlines(), False)
         self._entries: list[Entry] = []  # the newest first
-        self._colours: dict[str, str] = {}  # by name, which stays the same when a run is saved
+        self._colours: dict[str, str] = {}  # by key, the oldest first
         self.table = table = described(
             QTableWidget(0, len(_COLUMNS)), "Runs", "Tick a run to plot it."
         )
@@ -58,7 +58,7 @@ class RunsTable(QWidget):
         return [entry for entry in reversed(self._entries) if self._is_ticked(entry)]
 
     def colour(self, entry: Entry) -> str:
-        return self._colours[entry.about.name]
+        return self._colours[entry.key]
 
     def remember(self) -> None:
         hidden = [entry.key for entry in self._entries if self._ticks.get(entry.key) is False]
@@ -76,19 +76,19 @@ class RunsTable(QWidget):
         return self._ticks.get(entry.key, own and entry in self._entries[:_SHOWN_AT_FIRST])
 
     def _list(self) -> None:
-        """A run keeps its row and its colour, from its start to the closing of the window."""
+        """A run's key changes when it is saved or resumed, but it keeps its colour."""
         entries = self._models.entries
-        names = {entry.about.name for entry in entries.values()}
-        self._colours = {name: ink for name, ink in self._colours.items() if name in names}
-        for entry in entries.values():
-            used = list(self._colours.values())
-            own = entry.is_saved or entry.state
-            free = min(COLOURS if own else COLOURS[::-1], key=used.count)
-            self._colours.setdefault(entry.about.name, free)
-        ended = {entry.about.name for key, entry in entries.items() if key != LIVE}
-        listed = [e for key, e in entries.items() if key != LIVE or e.about.name not in ended]
-        age = {name: at for at, name in enumerate(self._colours)}
-        self._entries = sorted(listed, key=lambda entry: age[entry.about.name])[::-1]
+        passed_on = {
+            old.about.name: self._colours[old.key]
+            for old in self._entries
+            if old.key == LIVE or old.key not in entries
+        }
+        self._colours = {key: ink for key, ink in self._colours.items() if key in entries}
+        for key, entry in entries.items():
+            choices = COLOURS if entry.is_saved or entry.state else COLOURS[::-1]
+            least_used = min(choices, key=list(self._colours.values()).count)
+            self._colours.setdefault(key, passed_on.get(entry.about.name, least_used))
+        self._entries = [entries[key] for key in reversed(self._colours)]
 
     def _fill(self) -> None:
         self._list()

@@ -26,6 +26,7 @@ _MOST_SLOW_POINTS = 300
 
 class Trainer(QObject):
     changed = Signal()  # a run began, paused, went on or ended
+    starting = Signal()  # the last chance to change the plan
     progressed = Signal()
     ended = Signal(object)  # the Path of the saved model, or None
 
@@ -123,6 +124,7 @@ class Trainer(QObject):
         return bool(thread.saved or thread.diverged or not thread.model)
 
     def _start_plan(self, paused: bool) -> None:
+        self.starting.emit()
         self._workspace.data.need()
         self._wanted = paused, self._workspace.data.loading
         self._start_if_ready()

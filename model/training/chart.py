@@ -46,8 +46,8 @@ class Chart:
     y_title: str
     series: tuple[Series, ...] = ()
     log: bool = False
-    x_range: Span | None = None  # None fits the series
-    y_range: Span | None = None
+    y_range: Span | None = None  # None fits the series
+    reach: float = 1  # the x axis goes at least this far
     marks: tuple[Mark, ...] = ()
     x_names: tuple[str, ...] = ()  # shown in place of 0, 1, 2 and so on
 
@@ -56,7 +56,8 @@ class Chart:
         ys = [y for series in self.series for y in series.y if math.isfinite(y)] or [1]
         low, high = min(ys), max(ys)
         fitted = (low, high) if low < high else (low / 2, 2 * high or 1)
-        return self.x_range or (0, right or 1), self.y_range or fitted
+        across = (-0.5, len(self.x_names) - 0.5) if self.x_names else (0, max(right, self.reach))
+        return across, self.y_range or fitted
 
 
 def colour(number: int) -> str:

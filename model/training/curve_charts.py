@@ -10,6 +10,7 @@ from inkprop.model.training.chart import PERCENT, Chart, Mark, Series, Span, Sty
 from inkprop.model.training.watching.recording import Recording
 
 _SMALLEST_ERROR, _SMALLEST_LOSS = 0.01, 1e-4  # a log scale has no zero
+_FEWEST_STEPS = 10  # along the axis, so that its labels are whole numbers
 _MOST_MARKS = 20  # for each run
 
 
@@ -96,8 +97,8 @@ def _over_time(
             step = history.blew_up_at or history.step
             at = next(point for point in history.curve if point.step >= step)
             marks.append(Mark(at.seconds if seconds else step, "diverged", ink))
-    x_title = "Seconds" if seconds else "Steps"
-    return Chart(x_title, title, tuple(series), log, None, y_range, tuple(marks))
+    x_title, reach = ("Seconds", 1) if seconds else ("Steps", _FEWEST_STEPS)
+    return Chart(x_title, title, tuple(series), log, y_range, reach, tuple(marks))
 
 
 @lru_cache(maxsize=64)

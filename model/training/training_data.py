@@ -69,8 +69,15 @@ class SymbolData(TrainingData):
             for part in (train[held], dataset.test)
         )
         super().__init__(
-            *(dataset.source, dataset.name, dataset.classes, dataset.preparation),
-            *(dataset.fingerprint, self._feed.epoch_size, self._feed.batch_size, validation, test),
+            source=dataset.source,
+            name=dataset.name,
+            classes=dataset.classes,
+            preparation=dataset.preparation,
+            fingerprint=dataset.fingerprint,
+            epoch_size=self._feed.epoch_size,
+            batch_size=self._feed.batch_size,
+            validation=validation,
+            test=test,
         )
 
     def batches(self, start: int) -> Iterator[Samples]:
@@ -95,9 +102,15 @@ class LineData(TrainingData):
             every = -(-sum(map(len, feed.validation)) // settings.validation)
             validation = feed.validation[::every]
         super().__init__(
-            *((lines.source, lines.name) if lines else ("", "generated lines")),
-            *(LINE_CLASSES, Preparation.LINE, _fingerprint(lines) if lines else 0),
-            *(settings.samples or feed.epoch_size, feed.batch_size, validation, []),
+            source=lines.source if lines else "",
+            name=lines.name if lines else "generated lines",
+            classes=LINE_CLASSES,
+            preparation=Preparation.LINE,
+            fingerprint=_fingerprint(lines) if lines else 0,
+            epoch_size=settings.samples or feed.epoch_size,
+            batch_size=feed.batch_size,
+            validation=validation,
+            test=[],
         )
 
     def batches(self, start: int) -> Iterator[Samples]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from inkprop.gui.state.model_list import DIVERGED, LIVE
 from inkprop.model.library import models
 from inkprop.model.nn.model_file import load_model
-from inkprop.model.training.chart import Style
+from inkprop.model.training.chart import COLOURS, Style
 from inkprop.model.training.experiments.catalogue import EXPERIMENTS
 from inkprop.model.training.presets import preset
 from inkprop.model.training.run import Run
@@ -177,6 +177,7 @@ def test_a_diverged_run_stays_in_the_table_and_its_message_goes(window, page, en
     assert page.runs.table.item(1, 0).text().count("rate 1000000")
     assert page.runs.table.item(1, 1).text() == DIVERGED
     assert len(plotted(page)) == 2
+    assert [page.runs.colour(entry) for entry in page.runs.ticked()] == list(COLOURS[:2])
 
 
 def test_the_layer_editor_explains_a_fault_beside_its_layer(page):

@@ -126,14 +126,14 @@ def _overrides(options: Namespace) -> dict[str, Any]:
 
 
 def _fresh(options: Namespace) -> tuple[Run, Checkpoint]:
-    name, overrides = options.preset or DEFAULT, _overrides(options)
-    if layer_text.reads_lines(options.layers or "") and not options.preset:
-        name = "lines"
+    name, overrides = options.preset or _fitting_preset(options), _overrides(options)
     layers = preset(name, None, **overrides).layers
     layer_text.parse(layers)  # before the wait for the data
     if options.preparation and not options.data:
         raise InkpropError("--preparation goes with --data; MNIST is prepared already")
     lines = layer_text.reads_lines(layers)
+    if options.preparation and lines:
+        raise InkpropError("--preparation does not apply to a line network")
     dataset = _open(options.data, Preparation.LINE if lines else options.preparation)
     settings = preset(name, dataset, **overrides)
     training = Run(settings, dataset, run_name(name, dataset, settings))
@@ -143,6 +143,21 @@ def _fresh(options: Namespace) -> tuple[Run, Checkpoint]:
     if settings.samples and training.data.epoch_size < settings.samples:
         terminal.remark(f"There are only {training.data.epoch_size:,} samples to learn from.")
     return training, checkpoint
+
+
+def _fitting_preset(options: Namespace) -> str:
+    if options.layers:
+        return "lines" if layer_text.reads_lines(options.layers) else DEFAULT
+    if options.data:
+        from inkprop.model.data.loading import holds_lines  # slow to import, and MNIST needs none
+
+        if holds_lines(options.data):
+            terminal.remark(
+                f"{options.data} holds whole lines, so a new line network is trained, which is "
+                "slow. “inkprop teach” adapts the shipped one in seconds."
+            )
+            return "lines"
+    return DEFAULT
 
 
 def _resumed(options: Namespace) -> tuple[Run, Checkpoint]:

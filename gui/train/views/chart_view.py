@@ -54,6 +54,7 @@ class ChartView(QWidget):
         self.setLayout(column(self.view))
         self.view.scene().sigMouseMoved.connect(self._moved)
         self.view.scene().sigMouseClicked.connect(self._clicked)
+        self.item.vb.sigResized.connect(self._fit)
         self.item.vb.sigRangeChangedManually.connect(self._zoomed)
         self._restyle()
 
@@ -107,8 +108,7 @@ class ChartView(QWidget):
         for mark in set(chart.marks) - self._marks.keys():
             self._marks[mark] = self._upright_line(mark)
         self._name_curves()
-        if not self._moved_by_user:
-            self._fit()
+        self._fit()
 
     def _filled(self, curve: pg.PlotDataItem, series: Series) -> pg.PlotDataItem:
         (width, dashes), unit = _PENS[series.style], self.fontMetrics().height() / 15
@@ -152,9 +152,13 @@ class ChartView(QWidget):
         self._legend.setOffset((-6, 4 if falls else -6))
 
     def _fit(self) -> None:
-        chart, (x_range, y_range) = self.chart, self.chart.ranges()
-        warp = math.log10 if chart.log else float
-        self.item.setRange(xRange=x_range, yRange=tuple(map(warp, y_range)), padding=_MARGIN)
+        if self._moved_by_user:
+            return
+        x_range, y_range = self.chart.ranges()
+        # pyqtgraph leaves out a label that reaches past the end of its axis.
+        room = 0.7 * self.fontMetrics().height() / max(self.item.vb.height(), 100)
+        self.item.setXRange(*x_range, padding=_MARGIN)
+        self.item.setYRange(*(np.log10(y_range) if self.chart.log else y_range), padding=room)
         self._label_axes()
 
     def _label_axes(self) -> None:

@@ -1,6 +1,7 @@
 """Accuracy and loss of several runs, overlaid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -50,8 +51,8 @@ class Curves(QWidget):
         kind = loss_name((self._focus if self._focus in runs and self._focus else runs[-1]).history)
         alike = [run for run in runs if loss_name(run.history) == kind]
         self.accuracy.display(accuracy_chart(runs, seconds, log))
-        self.loss.display(*loss_charts(alike, seconds, log))
-        notes = ["Solid: validation. Dashed: training."]
+        self.loss.display(replace(loss_charts(alike, seconds, log)[0], y_title="Loss"))
+        notes = ["Solid: validation. Dashed: training.", f"Loss: {kind}."]
         if counts := [
             r.history.validation_count or 0 for r in runs if r.history.validation_is_rough
         ]:

@@ -48,6 +48,7 @@ class Views(QWidget):
         for page in (self.curves, self.inside, self.trials):
             self._stack.addWidget(page)
         self.picker = choice("Run", tip="The run that this view shows.", letters=14)
+        self.picker.hide()
         self.report = button("Report…", self._ask("report.html", self.save_report), _REPORT_TIP)
         self.save = button("Save", lambda: None, "Save this view, or the curves' numbers.")
         self.save.setMenu(menu := QMenu(self))

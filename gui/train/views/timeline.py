@@ -21,7 +21,8 @@ class Timeline(QWidget):
         self._held: int | None = None
         self.play = button("Play", self._play_or_pause, "Replay the run from its start.")
         self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 24)
-        self.slider = described(QSlider(Qt.Orientation.Horizontal, pageStep=1), "Step of the run")
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step of the run")
+        self.slider.setPageStep(1)
         self.caption = label()
         self.caption.setMinimumWidth(
             self.fontMetrics().horizontalAdvance("Step 100,000: 100.0% right")

@@ -35,7 +35,7 @@ class Weights(QWidget):
 
             across = max(range(1, count + 1), key=width_with)
             width = width_with(across)
-            height, gap = width * aspect, _GAP * width / 2
+            height, gap = width * aspect, max(_GAP * width / 2, 1.5)
             left = room.center().x() - across * width / 2
             top = room.center().y() - -(-count // across) * height / 2
             image = heat_image(weights.reshape(-1, columns).astype(float), 1)

@@ -31,12 +31,19 @@ def layer_charts(runs: Sequence[Plotted], step: int) -> tuple[Chart, Chart]:
     activations = _shared_names([recording.activations for _, recording in recorded])
     return (
         Chart(
-            *("Layer, from input to output", "Size of the gradient", tuple(gradients), True),
-            *((-0.4, len(weighted) - 0.6), (min(every) / 3, max(every) * 3), (), weighted),
+            "Layer, from input to output",
+            "Size of the gradient",
+            tuple(gradients),
+            log=True,
+            y_range=(min(every) / 3, max(every) * 3),
+            x_names=weighted,
         ),
         Chart(
-            *("Activation", "Dead or saturated units (%)", tuple(stuck), False),
-            *((-0.4, max(len(activations), 1) - 0.6), PERCENT, (), activations),
+            "Activation",
+            "Dead or saturated (%)",
+            tuple(stuck),
+            y_range=PERCENT,
+            x_names=activations,
         ),
     )
 

@@ -1,7 +1,7 @@
 """The snapshots of a run, at a bounded cost in time and memory."""
 
-from collections import deque
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,11 @@ from inkprop.model.training.watching.snapshot import (
 MOST_SNAPSHOTS = 60
 _SAMPLES, _FEWEST_SAMPLES, _LINES = 400, 30, 16
 _WAITING_BYTES = 100_000_000
+
+
+class _Copy(NamedTuple):
+    step: int
+    network: Network
 
 
 class Recording:
@@ -41,16 +46,16 @@ class Recording:
         self.activations = [layer.word for layer in activations(network)]
         self.snapshots: tuple[Snapshot, ...] = earlier.snapshots if earlier else ()
         self.seconds = 0.0  # spent on measuring
-        self._waiting: deque[tuple[int, Network]] = deque()
+        self._waiting: tuple[_Copy, ...] = ()
 
     @property
     def is_complete(self) -> bool:
         return not self._waiting
 
     def add(self, step: int, network: Network) -> None:
-        self._waiting.append((step, network.copy()))
-        while len(self._waiting) > min(MOST_SNAPSHOTS, _WAITING_BYTES // network.parameters.nbytes):
-            self.measure_next()
+        """Where there is no room for another copy, one from the middle is dropped."""
+        most = int(np.clip(_WAITING_BYTES // network.parameters.nbytes, 2, MOST_SNAPSHOTS))
+        self._waiting = extended(self._waiting, _Copy(step, network.copy()), most)
 
     def measure_within(self, seconds: float) -> None:
         """Measure waiting copies, for as long as all measuring has taken less than `seconds`."""
@@ -63,7 +68,7 @@ class Recording:
         if np.isfinite(network.parameters).all() and not (earlier and earlier.step >= step):
             latest = snapshot(network, step, self.samples, earlier)
             self.snapshots = extended(self.snapshots, latest, MOST_SNAPSHOTS)
-        self._waiting.popleft()
+        self._waiting = self._waiting[1:]
         self.seconds += perf_counter() - began
 
     def at(self, step: int) -> Snapshot | None:
