@@ -17,6 +17,8 @@ from inkprop.model.reading.page.writing import Writing
 _FEWEST_EMPTY = 6  # cells; a smaller grid with nothing in it is a drawing, or a large letter
 _OVERHANG = 1.5  # symbol sizes by which a table's writing may stick out of it
 _SPECK = 0.38  # a small mark that is paler than this share of its cell's writing is dirt
+_SPECKLED = 8  # small marks in one cell
+_POINT = 0.9  # stroke widths; no point is smaller
 _APART = 1.5  # symbol heights between two numbers that share a cell, at least
 _CROWDED = 0.15  # symbol heights; the writing of two cells that is closer may be one number
 
@@ -69,16 +71,34 @@ def _tidy(cell: Piece, writing: Writing) -> None:
     if len(members) == 1 or not is_large.any():
         cell.marks = members[is_large]
         return
+    shares = marks.darkness[members] / marks.darkness[members].max()
+    is_tall = np.abs(marks.heights[members] / cell.size - 1.1) < 0.5
+    is_large &= is_tall | (shares > _SPECK) | (shares == shares[is_large].max())
     large = members[is_large]
     size = cell.size = max(cell.size, 0.7 * float(marks.heights[large].max()))
-    box, darkness = writing.box(large), marks.darkness[members]
+    box = writing.box(large)
+    # Among many specks, as on a shaded cell, only a really dark one is a point.
+    palest = _SPECK if len(members) < _SPECKLED + len(large) else 2 * _SPECK
     in_line = np.abs(marks.y[members] - box.y) < (box.height + size) / 2
-    members = members[is_large | (in_line & (darkness > _SPECK * darkness.max()))]
+    members = members[is_large | (in_line & (shares > palest))]
+    members = _without_specks(cell, writing, members, large)
     parts = [part for part in writing.phrases(members, size) if np.isin(part, large).any()]
     cell.marks = np.concatenate(parts)
     tall = marks.boxes[large[marks.heights[large] > 0.6 * size]]
     stacked = len(tall) > 1 and tall[:, 1].max() > tall[:, 3].min()
     cell.doubtful |= bool(stacked or (writing.gaps(cell.marks) > _APART * size).any())
+
+
+def _without_specks(cell: Piece, writing: Writing, members: Integers, large: Integers) -> Integers:
+    """Without what is before or after the writing, and smaller than the pen's own point."""
+    marks, box = writing.marks, writing.box(large)
+    if len(members) == len(large):
+        return members
+    pen = 2 * marks.areas[large].sum() / marks.outlines[large].sum()
+    tiny = marks.sizes[members] < _POINT * pen
+    before, after = tiny & (marks.x[members] < box.left), tiny & (marks.x[members] > box.right)
+    cell.doubtful |= bool((before & (marks.x[members] > box.left - cell.size)).any())
+    return members[~(before | after)]
 
 
 def _doubt_crowded(cells: list[list[Piece]], writing: Writing) -> None:

@@ -14,6 +14,7 @@ from inkprop.model.reading.page.writing import Writing
 
 _MARGIN = 0.25  # symbol heights of paper around the ink
 _FEWEST = 5  # symbols that show a line's course
+_TAILED = 1.3  # symbol heights; a short number that is taller has tails
 _PAPER = 255
 
 
@@ -22,10 +23,12 @@ class Crop:
     grey: Pixels
     left: int
     tops: Integers  # the sheet's row at the top of each column
+    rows: Integers  # how far below that each of its rows starts, and where the last one ends
 
     def in_sheet(self, box: Box) -> Box:
-        top = int(self.tops[int(np.clip(box.x, 0, len(self.tops) - 1))])
-        return Box(box.left + self.left, box.top + top, box.right + self.left, box.bottom + top)
+        above = int(self.tops[min(max(int(box.x), 0), len(self.tops) - 1)])
+        top, bottom = np.interp([box.top, box.bottom], range(len(self.rows)), self.rows).tolist()
+        return Box(box.left + self.left, top + above, box.right + self.left, bottom + above)
 
 
 def cut(writing: Writing, piece: Piece) -> Crop:
@@ -52,7 +55,26 @@ def cut(writing: Writing, piece: Piece) -> Crop:
         ink *= dilated(own, 3, 3) | ~dilated(others, 5, 5)
     if course.any():
         ink = np.take_along_axis(ink, np.arange(len(ink) - course.max())[:, None] + course, axis=0)
-    return Crop(_PAPER - ink, window[0], window[1] + course)
+    rows = _rows(boxes[:, 1::2] - drops[:, None] - window[1], len(ink), piece.size)
+    if len(rows) <= len(ink):
+        ink = (np.add.reduceat(ink, rows[:-1], dtype=int) // np.diff(rows)[:, None]).astype(
+            np.uint8
+        )
+    return Crop(_PAPER - ink, window[0], window[1] + course, rows)
+
+
+def _rows(spans: Integers, height: int, size: float) -> Integers:
+    """Where each row of a crop starts. Long tails of 6, 7 and 9 are shortened by taking their
+    rows in pairs, since they would leave the network little room for the other digits."""
+    rows = np.arange(height + 1)
+    tall = spans[spans[:, 1] - spans[:, 0] > 0.45 * size]
+    if not 2 <= len(tall) <= _FEWEST or np.ptp(tall) < _TAILED * size:
+        return rows
+    top, bottom = tall[:, 0].max(), tall[:, 1].min()
+    if bottom - top < 0.3 * size:
+        return rows
+    in_body = np.abs(rows - (top + bottom) / 2) < 0.7 * max(bottom - top, 0.6 * size)
+    return rows[in_body | (rows % 2 == 0) | (rows == height)]
 
 
 def _window(layer: NDArray[Any], left: int, top: int, width: int, height: int) -> NDArray[Any]:

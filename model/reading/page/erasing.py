@@ -6,6 +6,7 @@ from inkprop.model.arrays import Mask, Pixels
 from inkprop.model.ink.filters import dilated
 from inkprop.model.reading.page.tracing import Mesh, Ruling, band
 
+_UNEVEN = 1.35  # a stretch of a ruling may be so many times as dark as most of it
 _CROSSING = 12  # of 255: the least darkness of a stroke that is mended
 
 
@@ -40,7 +41,12 @@ def _usual(pixels: Pixels, length: int) -> Pixels:
     count = max(1, pixels.shape[1] // length)
     length = pixels.shape[1] // count
     stretches = pixels[:, : count * length].reshape(len(pixels), count, length)
-    medians = dilated(np.sort(stretches, kind="stable")[..., length // 2], 3, 3)
+    medians = dilated(np.sort(stretches, kind="stable")[..., length // 2], 3, 1)
+    # Where writing lies along it, a stretch is darker than the ruling ever is.
+    most = np.sort(medians)[:, 3 * (count - 1) // 5, None]
+    medians = dilated(np.minimum(medians, (_UNEVEN * most + 5).clip(max=255)), 1, 3).astype(
+        np.uint8
+    )
     return medians[:, (np.arange(pixels.shape[1]) // length).clip(max=count - 1)]
 
 

@@ -62,8 +62,8 @@ def borders_of(rulings: list[Ruling], width: int, size: float) -> list[Border]:
     borders: list[Border] = []
     columns = np.arange(width)
     for ruling in sorted(rulings, key=len, reverse=True):
-        span = slice(ruling.start, ruling.stop)
-        offsets = np.array([np.mean(ruling.rows - each.rows[span]) for each in borders])
+        middle = len(ruling) // 2
+        offsets = ruling.rows[middle] - np.array([b.rows[ruling.start + middle] for b in borders])
         rows = ruling.at(columns)
         if borders and len(ruling) < 0.8 * len(borders[0].rulings[0]):
             guide = _guide(borders, offsets)

@@ -66,7 +66,7 @@ def _is_scrap(writing: Writing, members: Integers) -> bool:
     if darkness.max() > 0.5:
         return False
     widths, heights = marks.widths[members] / sheet.size, marks.heights[members] / sheet.size
-    is_one = (heights > 0.7) & (heights < 3) & (darkness > 0.33)
+    is_one = (heights > 0.7) & (heights < 3) & (darkness > 0.33) & ~writing.at_edge(members)
     return not (is_one | (np.minimum(widths, heights) > 0.4)).any()
 
 

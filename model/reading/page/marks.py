@@ -46,6 +46,12 @@ class Marks:
     def y(self) -> Floats:
         return (self.boxes[:, 1] + self.boxes[:, 3]) / 2
 
+    @property
+    def at_edge(self) -> Mask:
+        edges = (self.boxes[:, :2] == 0) | (self.boxes[:, 2:] == self.labels.shape[::-1])
+        touching: Mask = edges.any(axis=1)
+        return touching
+
     def weights(self, members: Integers | slice) -> Floats:
         """How much say each has in what the writing is like. Faint dirt has little."""
         weights: Floats = (

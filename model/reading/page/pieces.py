@@ -9,7 +9,7 @@ from inkprop.model.ink.box import Box
 from inkprop.model.reading.page.marks import CLEAR_INK
 from inkprop.model.reading.page.writing import Writing
 
-_PALE = 0.45  # of the usual darkness
+_PALE, _PALEST = 0.5, 0.27  # of the usual darkness
 
 
 @dataclass(eq=False)
@@ -36,7 +36,15 @@ class Block:
 
 def mark_pale(pieces: list[Piece], writing: Writing) -> None:
     """Ink far paler than the rest may be a smudge, or show through from the back."""
+    marks = writing.marks
     for piece in pieces:
-        piece.pale = writing.marks.darkness[piece.marks].max() < min(
-            _PALE * writing.sheet.darkness, CLEAR_INK / 2
-        )
+        darkness = marks.darkness[piece.marks].max()
+        if darkness < min(_PALE * writing.sheet.darkness, 0.6 * CLEAR_INK):
+            box = writing.box(piece.marks)
+            # Blurred print is pale too, but is whole and has a symbol's proportions.
+            is_shapely = (
+                len(piece.marks) == 1
+                and abs(box.height / piece.size - 1) < 0.3
+                and 0.4 < box.width / box.height < 1.1
+            )
+            piece.pale = not is_shapely or darkness < _PALEST * writing.sheet.darkness

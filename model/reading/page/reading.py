@@ -9,6 +9,7 @@ import numpy as np
 from inkprop.model.arrays import Pixels
 from inkprop.model.ink.box import Box, around
 from inkprop.model.reading.answer import Answer, Line, Number, Table
+from inkprop.model.reading.page.context import in_context
 from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
 from inkprop.model.reading.page.orientation import ReadCrops, upright
@@ -88,7 +89,7 @@ def _block(block: Block, lines: dict[Piece, Line], sheet: Sheet) -> Line | Table
             )
             for row in block.rows
         )
-        return Table(rows, sheet.in_picture(block.box))
+        return in_context(Table(rows, sheet.in_picture(block.box)))
     parts = [lines[piece] for piece in block.written]
     numbers = tuple(number for part in parts for number in part.numbers)
     return Line(numbers, float(np.prod([part.confidence for part in parts]))) if numbers else None

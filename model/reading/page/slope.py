@@ -19,8 +19,9 @@ def find_slope(sheet: Sheet) -> float:
     """In radians, falling to the right, within 45° of level. A quarter turn is not told apart."""
     marks, size = sheet.marks, sheet.size
     clear = marks.darkness > 0.3 * sheet.darkness
-    ruled = np.r_[False, marks.sizes > 4 * size]
-    symbols = clear & (marks.sizes > 0.4 * size) & ~ruled[1:]
+    is_shadow = marks.at_edge & (marks.areas > 0.3 * marks.widths * marks.heights)
+    ruled = np.r_[False, (marks.sizes > 4 * size) & ~is_shadow]
+    symbols = clear & (marks.sizes > 0.4 * size) & ~ruled[1:] & ~marks.at_edge
     y, x = np.nonzero(ruled[marks.labels[::2, ::2]])
     if len(x) and marks.sizes[ruled[1:]].sum() > 0.3 * marks.sizes[symbols].sum():
         slope, least = _level_of(2.0 * x, 2.0 * y, size / 4), _LEAST_RULED

@@ -11,6 +11,7 @@ _NARROW = 0.82  # of the usual row
 _ROOM = 1.1  # symbol heights; a lower row holds only what the picture cuts off, or tails
 _PALER = 0.6  # of the table's darker lines; such a line may be the paper's own
 _BESIDE, _ON = 0.25, 0.12  # symbol heights, from a ruling to a scrap of it
+_OPEN, _LOST = 0.8, 1.6  # symbol heights: from an open side to a piece of ruling, and its length
 _PALE_SCRAP = 0.45  # of the writing's darkness
 
 
@@ -59,10 +60,14 @@ def without_scraps(grid: Grid, writing: Writing, members: Integers, size: float)
     ):
         places = along[members].astype(np.intp)
         lines = np.array([border.rows[places] for border in view.level])
-        distances = np.abs(lines - across[members]).min(axis=0) / size
+        distances = np.abs(lines - across[members]) / size
+        # An open side is only roughly known, and may have a ruling that was too faint to trace.
+        is_open = [not border.rulings for border in view.level]
+        lost = (distances[is_open] < _OPEN).any(axis=0) & (lengths[members] > _LOST * size)
+        distances = distances.min(axis=0)
         length = lengths[members] / size
-        thin = (marks.widths + marks.heights)[members] / size - length < 0.2 + 0.08 * length
+        thin = (marks.widths + marks.heights)[members] / size - length < 0.18 + 0.14 * length
         long = length > np.where(distances < _ON, *least)
         pale = marks.darkness[members] < _PALE_SCRAP * writing.sheet.darkness
-        members = members[~((distances < _BESIDE) & thin & (long | pale))]
+        members = members[~(thin & (lost | (distances < _BESIDE) & (long | pale)))]
     return members

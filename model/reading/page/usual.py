@@ -25,8 +25,7 @@ def usual_writing(marks: Marks, least: float) -> Usual | None:
     weights = marks.weights(np.s_[:]) * ((slenderness < 4 * _SLENDER) & (marks.sizes >= least))
     weights /= 1 + (slenderness / _SLENDER) ** 4 + (_SOLID / slenderness) ** 4
     weights /= 1 + (winding / _WINDING) ** 6
-    at_edge = (marks.boxes[:, :2] == 0) | (marks.boxes[:, 2:] == marks.labels.shape[::-1])
-    weights[at_edge.any(axis=1)] *= _UNLIKELY
+    weights[marks.at_edge] *= _UNLIKELY
     weights[_boxes(marks, weights)] *= _UNLIKELY
     if not weights.any():
         return None

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from camera import photograph
-from forms import Form, table
 
 from inkprop.model.reading.page.reading import read_page
+
+from camera import photograph
+from forms import Form, table
 
 
 def line_of(text):

@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-from camera import photograph
-from forms import KINDS, Form, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
@@ -12,6 +10,9 @@ from scipy import ndimage
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import Line, Number, Symbol, Table
 from inkprop.model.reading.page.reading import read_page
+
+from camera import photograph
+from forms import KINDS, Form, table
 
 
 def count_marks(crops):
@@ -216,3 +217,13 @@ def test_any_scribble_gives_a_well_formed_answer(width, height, seed):
     assert all(len({len(row) for row in each.rows}) == 1 for each in answer.tables)
     for box in (number.box for row in answer.rows for number in row):
         assert 0 <= box.left <= box.right <= sides[0] and 0 <= box.top <= box.bottom <= sides[1]
+
+
+def test_among_single_digits_a_doubtful_word_is_taken_for_a_digit_and_stays_unsure():
+    def last_is_a_word(crops):
+        word = Symbol("?", 0.6, Box(0, 0, 9, 9), second=("8", 0.3))
+        return [*count_marks(crops[:-1]), Line((Number((word,), 0.6, word.box),), 0.6)]
+
+    sheet, _ = table("boxes", np.random.default_rng(0), (1, 9))
+    (row,) = read_page(np.asarray(sheet), last_is_a_word, turns=0).tables[0].rows
+    assert [(cell.text, cell.unsure) for cell in row if cell.text][-1] == ("8", True)
