@@ -91,9 +91,8 @@ class Commands(QObject):
 
     def read_again(self) -> None:
         keys = self._keys_from_here(lambda page: page.is_read)
-        self._pages.exchange_readings(
-            "reading again", {k: self._pages.pages[k].reading for k in keys}
-        )
+        present = {key: self._pages.pages[key].reading for key in keys}
+        self._pages.exchange_readings("reading again", present)  # so that Undo returns to these
         self._queue.read_first(keys)
 
     def _action(self, text: str, act: Callable[[], object], *keys: Keys | str) -> QAction:
@@ -108,22 +107,18 @@ class Commands(QObject):
 
     def _turn(self, turns: int) -> None:
         if page := self._viewer.page:
-            region = page.reading.region
-            for _ in range(turns % 4):
-                region = region and Box(
-                    region.top, 1 - region.right, region.bottom, 1 - region.left
-                )
-            self._pages.exchange_readings(
-                "the turn", {page.key: Reading((page.turns + turns) % 4, region)}
-            )
+            reading = Reading((page.turns + turns) % 4, _turned(page.reading.region, turns))
+            self._pages.exchange_readings("the turn", {page.key: reading})
 
     def _frame_all_alike(self) -> None:
         if page := self._viewer.page:
             wanted = Reading(page.turns, page.reading.region)
-            others = [p for p in self._pages.pages.values() if p.reading[:2] != wanted[:2]]
-            self._pages.exchange_readings(
-                "the region", {p.key: wanted for p in others if p.source.checksum}
-            )
+            readings = {
+                key: wanted
+                for key, other in self._pages.pages.items()
+                if other.source.checksum and other.reading[:2] != wanted[:2]
+            }
+            self._pages.exchange_readings("the region", readings)
 
     def _read_rest(self) -> None:
         self._queue.read_first(self._keys_from_here(lambda page: page.is_waiting))
@@ -151,3 +146,10 @@ class Commands(QObject):
 
     def _selected_keys(self) -> list[str]:
         return self._viewer.list.selected_keys() or [self._viewer.key]
+
+
+def _turned(region: Box | None, turns: int) -> Box | None:
+    """The same part of the picture, after so many quarter turns anticlockwise."""
+    for _ in range(turns % 4):
+        region = region and Box(region.top, 1 - region.right, region.bottom, 1 - region.left)
+    return region

@@ -88,16 +88,13 @@ class ReadPage(QWidget):
         unread = sum(not page.is_read for page in pages)
         busy = bool(waiting) or self.opener.busy
         self.commands.enable(unsure, unread)
-        if unsure:
-            columns.unsure.setText(f"{unsure:,} unsure {'cell' if unsure == 1 else 'cells'}")
-        else:
-            columns.unsure.setText(
-                "No unsure cells" + " so far" * busy if len(pages) > unread else ""
-            )
+        count = _counted(unsure, "unsure cell") if unsure else "No unsure cells" + " so far" * busy
+        columns.unsure.setText(count if len(pages) > unread else "")
         if waiting:
             columns.status.setText(f"{self.queue.done + 1:,} of {self.queue.done + len(waiting):,}")
         else:
-            columns.status.setText("Opening…" if busy else _counted(len(pages), unread))
+            count = _counted(len(pages), "page") + (f", {unread:,} not read" if unread else "")
+            columns.status.setText("Opening…" if busy else count)
         columns.no_digits.setVisible(self._workspace.models.current.about.classes != DIGITS)
         columns.progress.setVisible(busy)
         columns.cancel.setVisible(busy)
@@ -125,7 +122,5 @@ class ReadPage(QWidget):
             sheet.show_hint(f"This page could not be read. {problem}")
 
 
-def _counted(pages: int, unread: int) -> str:
-    return f"{pages:,} {'page' if pages == 1 else 'pages'}" + f", {unread:,} not read" * bool(
-        unread
-    )
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -35,7 +35,7 @@ class Columns(QSplitter):
         )
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress of reading")
-        self.cancel = _button(commands.cancel, "Cancel", "Stop reading (Esc).")
+        self.cancel = _button(commands.cancel, "Cancel", "Stop reading.")
         self.rest = _button(commands.rest, "Read the rest", "Read the pages that are not read yet.")
         self.region = toggle(
             "Region",
@@ -66,17 +66,17 @@ class Columns(QSplitter):
             self.region,
             self.whole,
         )
-        self.save = _button(commands.save, "Save…", "Save all pages as one xlsx or CSV file.")
-        self.save.setProperty("role", "primary")
+        save = _button(commands.save, "Save…", "Save all pages as one xlsx or CSV file.")
+        save.setProperty("role", "primary")
         copy = _button(commands.copy, "Copy", "Copy this page, or the selected cells.")
         steps = row(
             self.skip_words,
             None,
             _button(commands.next, "Next", "Go to the next unsure cell, on any page."),
-            _button(commands.accept, "Accept", "Accept this value, and go to the next (Enter)."),
+            _button(commands.accept, "Accept", "Accept this value, and go to the next. (Enter)"),
         )
         sheet = column(
-            row((self.unsure, 1), teach, copy, self.save),
+            row((self.unsure, 1), teach, copy, save),
             (viewer.card, 3),
             steps,
             (viewer.sheet, 4),
@@ -119,7 +119,7 @@ def _open_buttons(opener: Opener, files: str, folder: str) -> tuple[QPushButton,
 def _button(command: QAction, text: str, tip: str = "") -> QPushButton:
     """A click on it leaves the keyboard's focus in the sheet."""
     keys = command.shortcut().toString(command.shortcut().SequenceFormat.NativeText)
-    made = action_button(command, f"{tip} {keys}".strip() if keys not in tip else tip)
+    made = action_button(command, f"{tip or text} ({keys})" if keys else tip)
     made.setText(text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made

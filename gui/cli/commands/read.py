@@ -50,12 +50,7 @@ def run(options: Namespace) -> int:
         counted = _with_progress(results, len(listing.files), options.out)
         if options.out:
             save_sheets(sheets(counted), options.out)
-            terminal.remark(
-                f"Saved {options.out}. Pages: {counts['pages']:,}. "
-                f"Unsure cells: {counts['unsure']:,}."
-                + f" Could not be read: {counts['problems']:,}."
-                * bool(counts["problems"])
-            )
+            terminal.remark(_summary(options.out, counts))
         else:
             for result in counted:
                 if options.json:
@@ -82,6 +77,11 @@ def _with_progress(results: Iterator[Result], files: int, out: Path | None) -> I
             elif bar.total and result.answer.page == 1:
                 bar.total += result.pages - 1
             bar.update()
+
+
+def _summary(out: Path, counts: Counter[str]) -> str:
+    failed = f" Could not be read: {counts['problems']:,}." if counts["problems"] else ""
+    return f"Saved {out}. Pages: {counts['pages']:,}. Unsure cells: {counts['unsure']:,}.{failed}"
 
 
 def _described(result: Result, with_file: bool) -> str:
