@@ -55,7 +55,7 @@ class Controls(QFrame):
         self.speed.currentTextChanged.connect(lambda name: trainer.slow_down(_SPEEDS[name]))
         self.rate.valueChanged.connect(partial(self._set, "rate"))
         trainer.starting.connect(self.rate.interpretText)  # what was typed without Enter
-        self.frozen.clicked.connect(partial(self._set, "frozen"))
+        self.frozen.clicked.connect(lambda: self._set("frozen", self.frozen.isChecked()))
         for signal in (trainer.plan.changed, trainer.changed):
             signal.connect(self._plan_changed)
         for signal in (trainer.progressed, models.selected, models.changed):

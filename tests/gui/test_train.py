@@ -180,6 +180,21 @@ def test_a_diverged_run_stays_in_the_table_and_its_message_goes(window, page, en
     assert [page.runs.colour(entry) for entry in page.runs.ticked()] == list(COLOURS[:2])
 
 
+def test_switches_and_a_rate_without_enter_reach_the_run(window, page, until):
+    choose(page.setup.preset, "cnn")
+    click(page.setup.more)
+    for switch in (page.controls.frozen, page.setup.form.fields["shuffle_pixels"]):
+        QTest.keyClick(switch, Qt.Key.Key_Space)
+    page.controls.rate.selectAll()
+    QTest.keyClicks(page.controls.rate, "0.5")
+    QTest.keyClick(window, Qt.Key.Key_J, Qt.KeyboardModifier.ControlModifier)
+    until(lambda: step(window))
+    assert window.trainer.name == "cnn, rate 0.5, frozen, shuffle pixels"
+    QTest.keyClick(page.controls.frozen, Qt.Key.Key_Space)
+    click(page.controls.step)
+    until(lambda: [change.text for change in window.trainer.history.changes] == ["thawed"])
+
+
 def test_the_layer_editor_explains_a_fault_beside_its_layer(page):
     click(page.setup.more)
     editor = page.setup.form.layers
