@@ -1,13 +1,15 @@
 """What was read: symbols, which make up numbers, which stand in lines and in tables."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from inkprop.model.arrays import Floats, Pixels, Strokes
 from inkprop.model.formats import UNKNOWN
-from inkprop.model.ink.box import Box
+from inkprop.model.ink.box import Box, around
 
 SURE = 0.8  # below this confidence, a symbol or a number is marked unsure
+GUESS = 0.6  # the confidence that is left where a threshold decided, and no network
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,18 @@ class Symbol:
             "box": list(self.box),
             "second": second and {"digit": second[0], "confidence": round(second[1], 5)},
         }
+
+
+def merged_words(symbols: Iterable[Symbol]) -> tuple[Symbol, ...]:
+    """With one `?` for each run of them."""
+    kept: list[Symbol] = []
+    for symbol in symbols:
+        if kept and symbol.text == kept[-1].text == UNKNOWN:
+            last = kept.pop()
+            strokes = [*last.strokes, *symbol.strokes]
+            symbol = replace(last, box=around([last.box, symbol.box]), strokes=strokes)
+        kept.append(symbol)
+    return tuple(kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +103,9 @@ class Line:
         return " ".join(number.text for number in self.numbers)
 
     def as_cell(self, box: Box) -> Number:
-        """All of the line as one number, in a table's cell."""
-        return Number(tuple(s for n in self.numbers for s in n.symbols), self.confidence, box)
+        """All of the line as one number, in a table's cell. With a space in it, it may be two."""
+        symbols = merged_words([symbol for number in self.numbers for symbol in number.symbols])
+        return Number(symbols, self.confidence * (GUESS if len(self.numbers) > 1 else 1), box)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inkprop.model.nn.layer import BATCH, DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
-from inkprop.model.reading.answer import Line, Symbol
+from inkprop.model.reading.answer import GUESS, Line, Symbol
 from inkprop.model.reading.decoding import Found, Judge
 from inkprop.model.reading.evidence import Trust
 from inkprop.model.reading.line_ink import LineInk, Piece
@@ -85,5 +85,5 @@ class LineReader:
                 parts.found.append(each)
                 parts.pieces.append(piece)
             else:  # a symbol without ink is not there, but what led to it is a reason for doubt
-                parts.doubts.append((len(parts.found), 0.5 if each.text else each.certainty))
+                parts.doubts.append((len(parts.found), GUESS if each.text else each.certainty))
         return parts

@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate
 
-from inkprop.model.formats import DIGITS, UNKNOWN
+from inkprop.model.formats import DIGITS
 from inkprop.model.ink.box import around
-from inkprop.model.reading.answer import Belief, Line, Number, Symbol
+from inkprop.model.reading.answer import GUESS, Belief, Line, Number, Symbol, merged_words
 from inkprop.model.reading.spacing import spaces
 
-_GUESS = 0.6  # the confidence that is left where a threshold decided, or a number has no digit
 _TALLEST_STOP = 0.55  # of the digit before it
 _CLOSE_GAP = 0.06  # a gap this near to the width of a space may be one or not
 _POINTS = (".", ",")
@@ -23,26 +21,22 @@ def line_from(
     if len(symbols) > 1 and symbols[-1].text in _POINTS:  # a full stop changes no value
         *symbols, stop = symbols
         is_tall = stop.box.height > _TALLEST_STOP * symbols[-1].box.height  # it may be a 1
-        doubts = [*doubts, (len(symbols), stop.confidence * (_GUESS if is_tall else 1))]
+        doubts = [*doubts, (len(symbols), stop.confidence * (GUESS if is_tall else 1))]
     if not symbols:
         return Line((), math.prod(certainty for _, certainty in doubts), belief)
     gaps = spaces([s.text for s in symbols], [s.box for s in symbols])
     starts = list(accumulate(int(gap > 1) for gap in gaps))
-    doubts = [*doubts, *((k, _GUESS) for k, gap in enumerate(gaps) if abs(gap - 1) < _CLOSE_GAP)]
+    doubts = [*doubts, *((k, GUESS) for k, gap in enumerate(gaps) if abs(gap - 1) < _CLOSE_GAP)]
     groups: list[list[Symbol]] = [[] for _ in range(starts[-1] + 1)]
     sure = [1.0] * len(groups)
     for symbol, number in zip(symbols, starts, strict=True):
-        if symbol.text == UNKNOWN and groups[number] and groups[number][-1].text == UNKNOWN:
-            last = groups[number].pop()
-            both = [*last.strokes, *symbol.strokes]
-            symbol = replace(last, box=around([last.box, symbol.box]), strokes=both)
         groups[number].append(symbol)
     for index, certainty in doubts:
         for number in set(starts[max(0, min(index, len(starts)) - 1) : index + 1]):
             sure[number] *= certainty
     for number, group in enumerate(groups):
         texts = {symbol.text for symbol in group}
-        sure[number] *= _GUESS if texts.isdisjoint(DIGITS) and texts != {"-"} else 1
+        sure[number] *= GUESS if texts.isdisjoint(DIGITS) and texts != {"-"} else 1
     numbers = tuple(map(_joined, groups, sure))
     return Line(numbers, math.prod(number.confidence for number in numbers), belief)
 
@@ -62,4 +56,4 @@ def row_from(symbols: list[Symbol]) -> Line:
 
 def _joined(symbols: list[Symbol], sure: float = 1.0) -> Number:
     confidence = sure * math.prod(symbol.confidence for symbol in symbols)
-    return Number(tuple(symbols), confidence, around(symbol.box for symbol in symbols))
+    return Number(merged_words(symbols), confidence, around(symbol.box for symbol in symbols))
