@@ -38,15 +38,17 @@ class LinePicture:
         """Whether it has neither a second line of writing nor a row of boxes."""
         rows, columns = self.ink.shape
         heights = np.diff(self._bands).ravel()
+        if min(rows, columns) < 5:
+            return True
         if np.count_nonzero(heights > max(9, 0.15 * rows)) > 1:
             return False
-        inked = self.ink > INK
-        thick = inked[:-2] | inked[1:-1] | inked[2:]  # a border may slope a little
-        ruled = np.flatnonzero(thick.mean(axis=1) > 0.6) if rows > 2 else []
+        # Only the middle is looked at, since a long border that slopes lies in no one row.
+        inked = self.ink[:, max(0, columns // 2 - 2 * rows) :][:, : 4 * rows] > INK
+        ruled = np.flatnonzero((inked[:-2] | inked[1:-1] | inked[2:]).mean(axis=1) > 0.6)
         if len(ruled) < 2 or np.ptp(ruled) < 0.4 * rows or columns < 1.5 * np.ptp(ruled):
             return True
         between = inked[ruled[0] + 2 : ruled[-1]]
-        walls = (between[:, :-2] | between[:, 1:-1] | between[:, 2:]).mean(axis=0) > 0.96
+        walls = (between[:, :-2] | between[:, 1:-1] | between[:, 2:]).mean(axis=0) > 0.92
         return np.count_nonzero(np.diff(walls, prepend=False) & walls) < 3
 
 

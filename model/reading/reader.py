@@ -30,7 +30,7 @@ from inkprop.model.reading.stroke import box_of, stroke_of
 from inkprop.model.storage import as_path
 
 _HIGHEST_LINE = 128  # pixels; a higher picture is searched for lines and tables
-_WIDEST_LINE = 12  # times its height
+_WIDEST_LINE = 8  # times its height
 _LINES_AT_ONCE = 256
 _ONE_SYMBOL = 0.65  # with this confidence from the model, two stacked strokes are one symbol
 
