@@ -20,11 +20,6 @@ class Progress(NamedTuple):
     point: Point | None = None  # set when the curve has just grown
 
     @property
-    def rate(self) -> float:
-        """The learning rate of the last step."""
-        return self.history.rate_at(self.history.step - 1)
-
-    @property
     def samples_per_second(self) -> float:
         return self.history.samples / max(self.history.seconds, 1e-9)
 
