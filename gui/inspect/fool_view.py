@@ -3,8 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPropertyAnimation, Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import QPropertyAnimation, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from inkprop.gui.state.worker import Worker
 from inkprop.gui.widgets.bars import Bars
@@ -13,7 +14,6 @@ from inkprop.gui.widgets.images import ImageView, grey_image, heat_image, limit_
 from inkprop.model.inspection.fooling import MOST_STEPS, Push, push
 from inkprop.model.inspection.inspection import Inspection
 
-_SIDE = 150
 _MILLISECONDS = 1500
 _ABOUT = (
     "Training moves the weights against the gradient. The same backward pass also gives the "
@@ -34,23 +34,24 @@ class FoolView(QWidget):
         self._animation = QPropertyAnimation(self.steps, b"value", self)
         self._animation.setDuration(_MILLISECONDS)
         titles = "The sample", "The change, magnified", "The changed sample"
-        self._images = [ImageView(title, "", _SIDE) for title in titles]
+        self._images = [ImageView(title, "", 1) for title in titles]
         self.bars, self.verdict = (
             Bars("Probabilities for the changed sample"),
             label(role="heading", wrap=True, scale=1.2),
         )
-        sample, change, changed = (
-            column(None, image, label(title, "muted"), None)
-            for image, title in zip(self._images, titles, strict=True)
-        )
-        plus, equals = (label(sign, scale=1.6) for sign in "+=")
+        grid = QGridLayout()
+        for k, (image, title) in enumerate(zip(self._images, titles, strict=True)):
+            grid.addWidget(image, 1, 2 * k)
+            grid.addWidget(label(title, "muted", wrap=True), 2, 2 * k)
+            grid.addWidget(label("+= "[k], scale=1.6), 1, 2 * k + 1)
+        grid.setRowStretch(0, 1)
+        grid.setRowStretch(3, 1)
         self.setLayout(
             column(
                 label(_ABOUT, wrap=True),
                 row(label("Make it say"), self.wanted, self.start, (self.steps, 1)),
                 self.verdict,
-                card(row(sample, plus, change, equals, changed, (self.bars, 1))),
-                None,
+                (card(row(grid, (self.bars, 1))), 1),
                 margin=4,
             )
         )
@@ -68,6 +69,15 @@ class FoolView(QWidget):
         self.wanted.setCurrentIndex(trace.runner_up)
         self.start.setEnabled(True)
         self._reset()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = min(self.width() // 5, self.height() // 2)
+        for image in self._images:
+            image.setFixedSize(side, side)
+
+    def minimumSizeHint(self) -> QSize:
+        """Not the layout's, which grows with the pictures and would keep the window large."""
+        return QSize(36, 16) * self.fontMetrics().height()
 
     def _reset(self) -> None:
         assert self._inspection

@@ -38,7 +38,6 @@ class SpecimenPanel(QWidget):
         self._about_tiny.hide()
         self.canvas = Canvas("Draw one symbol here.", pen_width=9)
         self.canvas.setMinimumHeight(70)
-        self.canvas.setMaximumHeight(2 * _SIDE + 40)
         self.truth = choice("The right answer", tip="What the network should have said.")
         self.input = ImageView("The input, with the selected unit's receptive field", "", _SIDE)
         self.evidence = ImageView("Pixels for and against the answer", "", _SIDE)
@@ -49,6 +48,7 @@ class SpecimenPanel(QWidget):
         self.setFixedWidth(2 * _SIDE + 10)
         clear = button("Clear", self.canvas.ink.clear)
         self._source = panel(column((self.canvas, 1), row(clear, self.sample)))
+        self._source.setMaximumHeight(2 * _SIDE + 80)
         self.setLayout(
             column(
                 self.network,

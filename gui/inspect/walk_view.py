@@ -41,7 +41,7 @@ class WalkView(QWidget):
         self.choose = button("Choose a weight…", self.weight_wanted.emit, "Follow another weight.")
         self.neurons, self.product = Neurons(), ProductView()
         self.workings, self.chain = WorkingsView(), ChainView()
-        text = QScrollArea(widgetResizable=True)
+        self._text = text = QScrollArea(widgetResizable=True)
         text.setWidget(card(self.workings))
         text.setMinimumHeight(5 * self.fontMetrics().height())
         tools = (self.back, self.next, (self.title, 1), self._rate_row, self.again, self.choose)
@@ -62,6 +62,7 @@ class WalkView(QWidget):
         # The drawing keeps one size throughout a walk, so that it does not jump.
         rows = max(len(step.workings) for step in inspection.walk.steps)
         self._column.setStretch(2, 6 if rows > 3 else 3)
+        self._text.setMaximumHeight((13 if rows > 3 else 9) * self.fontMetrics().height())
         before, self._inspection = self._inspection, inspection
         if not before or before.subject != inspection.subject:
             self.position = 0

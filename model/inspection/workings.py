@@ -65,7 +65,7 @@ def backward(
         layer.word,
         _rule("x", edges, formulas.slope),
         f"∂L/∂{name} = {total} = {result(trace.gradients[index].flat[unit])}",
-        formulas.about_slope or "The gradient is multiplied by the layer's slope.",
+        formulas.about_slope,
     )
 
 

@@ -113,7 +113,7 @@ def feed():
     for name in ("cnn", "mlp", "cnn-best", "mlp-best"):
         run = Run(preset(name, epochs=1), replace(mnist(), test=mnist().test[:0]))
         for _ in range(2):  # the first pass works out the splines, once for the process
-            seconds, _ = timed(sum, map(len, islice(run.feed.batches(), run.history.steps)))
+            seconds, _ = timed(sum, map(len, islice(run.data.batches(0), run.history.steps)))
         print(f"Preparing samples: {seconds / timed(run.finish)[0]:.0%} of {name}")
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from inkprop.model.data import line_feed
 from inkprop.model.data.dataset import Samples, hold_out
 from inkprop.model.data.feed import Feed
 from inkprop.model.library import checkpoint
@@ -98,3 +99,9 @@ def test_a_checkpoint_that_had_learned_is_not_replaced_by_guessing(small, tmp_pa
     run.network.parameters[...] = 0
     saver.save_if_due()
     assert load_model(path).history.step == 10
+
+
+def test_a_line_network_never_sees_the_same_round_of_lines_twice(monkeypatch):
+    monkeypatch.setattr(line_feed, "_ROUND", 4)
+    first, second = islice(line_feed.LineFeed(None, 4, seed=0).batches(), 2)
+    assert first.labels.tolist() != second.labels.tolist()
