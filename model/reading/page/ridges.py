@@ -10,7 +10,6 @@ from inkprop.model.ink.filters import dilated, eroded
 from inkprop.model.reading.page.grain import local_level
 
 STEEPEST = 0.3  # slope
-_WALL = 1.3  # symbol sizes: the shortest wall of a box, with the strips in which it ends
 _STEADY = 0.13  # a third of the steps along a ruling change its darkness by less
 _FAINTEST = 2.0  # of 255: the least that a ridge rises on clean paper
 _GRAIN = 3.5  # and on rough paper, in multiples of the usual rise
@@ -42,7 +41,7 @@ class Ridges:
         self._rows, self._rises = self.row.tolist(), self.rise.tolist()
 
     def seeds(self, shortest: int) -> list[list[int]]:
-        """Runs of ridges in neighbouring strips, without a kink; the longest first."""
+        """Runs of ridges in neighbouring strips, without a kink; those with most ink first."""
         if len(self.row) < shortest:
             return []
         keys = self.strip * (self.height + 100.0) + self.row
@@ -62,16 +61,14 @@ class Ridges:
         starts = length >= shortest - 1
         starts[after[linked]] = False
         runs, following = [], after.tolist()
-        for start in np.flatnonzero(starts)[np.argsort(-length[starts], kind="stable")].tolist():
+        for start in np.flatnonzero(starts).tolist():
             runs.append(run := [start])
             for _ in range(length[start]):
                 run.append(following[run[-1]])
-        return runs
+        return sorted(runs, key=lambda run: -len(run) * self._rises[run[len(run) // 2]])
 
-    def is_steady(self, points: list[int], size: float) -> bool:
-        """A quick test that most strokes of writing fail: long enough, and evenly dark."""
-        if (len(points) + 0.5) * self.step < _WALL * size:
-            return False
+    def is_steady(self, points: list[int]) -> bool:
+        """A quick test that most writing fails: whether these ridges are evenly dark."""
         rises = [self._rises[point] for point in points]
         jumps = sorted(abs(a - b) / max(a, b) for a, b in pairwise(rises))
         return jumps[len(jumps) // 3] < _STEADY

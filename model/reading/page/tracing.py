@@ -13,6 +13,7 @@ from inkprop.model.arrays import Floats, Integers, Mask, Pixels
 from inkprop.model.reading.page.ridges import STEEPEST, Ridges
 
 _SHORTEST = 0.9  # symbol sizes for which ridges must line up before they are followed
+_WALL = 1.3  # and the shortest wall of a box, with the strips in which it ends
 _LONGEST_GAP = 1.3  # symbol sizes for which a ruling may be hidden
 _PALEST = 0.55  # of the darkness that writing must have
 _WHOLE = 0.93  # a line that is inked for this share of its length has no breaks
@@ -66,17 +67,19 @@ def trace(ink: Pixels, faintest: Pixels, size: float) -> list[Ruling]:
     ridges = Ridges(ink, step, size)
     rulings = []
     for seed in ridges.seeds(max(3, round(_SHORTEST * size / step))):
-        if 2 * sum(ridges.taken[point] for point in seed) < len(seed):
-            points = ridges.followed(seed, round(_LONGEST_GAP * size / step))
-            strips, ruling = ridges.strip[points], None
-            if ridges.is_steady(points, size):
-                ruling = _measured(ink, faintest, strips, ridges.course(points), step, size)
-            if ruling:
+        if 2 * sum(ridges.taken[point] for point in seed) >= len(seed) or not ridges.is_steady(
+            seed
+        ):
+            continue
+        points = ridges.followed(seed, round(_LONGEST_GAP * size / step))
+        if (len(points) + 0.5) * step >= _WALL * size and ridges.is_steady(points):
+            strips = ridges.strip[points]
+            if ruling := _measured(ink, faintest, strips, ridges.course(points), step, size):
                 rulings.append(ruling)
                 on_it = (strips * step > ruling.start - step) & (strips * step < ruling.stop)
                 seed = np.array(points)[on_it].tolist()
-            for point in seed:
-                ridges.taken[point] = True
+        for point in seed:
+            ridges.taken[point] = True
     return rulings
 
 
