@@ -10,6 +10,7 @@ from inkprop.model.ink.line_frame import Framed, View, frame_ink
 INK = 0.3  # of full strength; what is paler doesn't show where the writing is
 _WORKING_HEIGHT = 64  # pixels; a picture that is several times as high is reduced
 _FAINTEST = 0.1  # ink that darkens the paper by less is not brought to full strength
+_RULED, _WALL = 0.6, 0.92  # the share of a row, and of a box's height, that a border covers
 
 
 class LinePicture:
@@ -44,12 +45,14 @@ class LinePicture:
             return False
         # Only the middle is looked at, since a long border that slopes lies in no one row.
         inked = self.ink[:, max(0, columns // 2 - 2 * rows) :][:, : 4 * rows] > INK
-        ruled = np.flatnonzero((inked[:-2] | inked[1:-1] | inked[2:]).mean(axis=1) > 0.6)
+        covered = (inked[:-2] | inked[1:-1] | inked[2:]).mean(axis=1)
+        ruled = np.flatnonzero(covered > max(_RULED, 0.9 * inked.any(axis=0).mean()))
         if len(ruled) < 2 or np.ptp(ruled) < 0.4 * rows or columns < 1.5 * np.ptp(ruled):
             return True
         between = inked[ruled[0] + 2 : ruled[-1]]
-        walls = (between[:, :-2] | between[:, 1:-1] | between[:, 2:]).mean(axis=0) > 0.92
-        return np.count_nonzero(np.diff(walls, prepend=False) & walls) < 3
+        walls = (between[:, :-2] | between[:, 1:-1] | between[:, 2:]).mean(axis=0) > _WALL
+        is_hollow = np.median(covered[ruled[0] : ruled[-1]]) < 0.55 * covered.max()
+        return not is_hollow or np.count_nonzero(np.diff(walls, prepend=False) & walls) < 3
 
 
 def dark_on_light(grey: Pixels) -> Pixels:

@@ -95,6 +95,13 @@ def test_the_walls_of_a_cell_are_no_ones(reader):
     assert reader.read_picture(Picture(grey)).text == "57"
 
 
+def test_a_small_row_of_boxes_is_a_table(reader):
+    grey = np.pad(np.hstack([small_picture(digit, 60)[:, :46] for digit in "4072"]), 8, "edge")
+    grey[8:-8, 8::46] = grey[[8, -9], 8:-8] = 40
+    [table] = reader.read_picture(Picture(grey)).tables
+    assert [[cell.text for cell in row] for row in table.rows] == [["4", "0", "7", "2"]]
+
+
 def test_a_long_dash_is_a_dash(reader):
     grey = np.full((40, 110), 240, np.uint8)
     grey[19:22, 15:95] = 50
