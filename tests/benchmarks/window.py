@@ -31,7 +31,6 @@ from inkprop.model.library import folders
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 import camera
 import forms
-
 from driving import LEFT
 from inks import write
 

@@ -2,12 +2,13 @@ import re
 
 import pytest
 from PIL.ImageQt import ImageQt
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QPushButton
 
 from inkprop.gui import theme
+from inkprop.gui.inspect.maths import RichLabel
 from inkprop.model.formats import LINE_CLASSES, Preparation
 from inkprop.model.library import models as library
 from inkprop.model.nn import own_code
@@ -42,6 +43,7 @@ def test_controls_have_names_and_labels_are_plain_text(window):
     for kind in (QPushButton, QComboBox, QAbstractSpinBox):
         assert all(widget.accessibleName() for widget in window.findChildren(kind))
     ours = [label for label in window.findChildren(QLabel) if not label.buddy()]
+    ours = [label for label in ours if not isinstance(label, RichLabel)]  # it escapes its text
     assert {label.textFormat() for label in ours} == {Qt.TextFormat.PlainText}
 
 
@@ -55,7 +57,7 @@ def test_a_short_soak(prepared, qtbot, tmp_path):
 def drop(window, *paths):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    drag = (QPointF(99, 199), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier(0))
+    drag = (QPoint(99, 199), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier(0))
     QApplication.sendEvent(window, QDragEnterEvent(*drag))
     QApplication.sendEvent(window, QDropEvent(*drag))
 
