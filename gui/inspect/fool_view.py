@@ -18,7 +18,7 @@ _MILLISECONDS = 1500
 _ABOUT = (
     "Training moves the weights against the gradient. The same backward pass also gives the "
     "gradient for each pixel x, so we can move the pixels instead, towards an answer that we "
-    "choose. Each step moves each pixel by one grey level of 255: x ← x − sign(∂L/∂x)."
+    "choose. Each step moves each pixel by one grey level of 255, against the sign of ∂L/∂x."
 )
 
 

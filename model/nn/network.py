@@ -1,5 +1,6 @@
 """A chain of layers and a loss: forward through them, and backward again."""
 
+import copy
 import math
 from itertools import accumulate
 
@@ -7,7 +8,6 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from inkprop.model.arrays import SIDE, Floats, Integers, Pixels
-from inkprop.model.errors import InkpropError, error_context
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.ctc import CTC
 from inkprop.model.nn.fast.scoring import Scorer
@@ -73,7 +73,7 @@ class Network:
 
     def outputs(self, images: Pixels, mode: Mode = BATCH) -> Floats:
         """`forward` for any number of images (N, H, W). Any thread may call it."""
-        return (self._scorer or Scorer(self)).outputs(self._checked(images), mode)
+        return (self._scorer or Scorer(self)).outputs(images, mode)
 
     def probabilities(self, images: Pixels, mode: Mode = BATCH) -> Floats:
         """For prepared images (N, H, W): (N, classes), or for lines (N, frames, classes)."""
@@ -101,7 +101,7 @@ class Network:
     def frozen(self) -> "Network":
         """A copy whose weights must not change, and which therefore scores faster."""
         other = self.copy()
-        other._scorer = Scorer(other)
+        other._scorer = Scorer(copy.copy(other))  # no cycle, so that it is freed at once
         return other
 
     def receptive_field(self, layer: int, row: int, column: int) -> Integers:
@@ -117,23 +117,3 @@ class Network:
             first, second = (self.receptive_field(last, 0, f)[1::2].mean() for f in (0, 1))
             return CTC(first_centre=float(first), stride=float(second - first))
         return HalfSquaredError() if isinstance(self.layers[-1], Sigmoid) else SoftmaxCrossEntropy()
-
-    def _checked(self, images: Pixels) -> Pixels:
-        height, _, width = self.layers[0].input_shape
-        wanted = f"uint8 images of shape (N, {height}, {'width' if self.reads_lines else width})"
-        if not isinstance(images, np.ndarray | list | tuple):
-            raise InkpropError(f"the network takes {wanted}, not a {type(images).__name__}")
-        with error_context("the images", f"they must be {wanted}", ValueError):
-            images = np.asarray(images)
-        fits = images.ndim == 3 and images.shape[1] == height
-        if not fits or (images.shape[2] != width and not self.reads_lines):
-            raise InkpropError(f"the network takes {wanted}, not of shape {images.shape}")
-        levels = images.dtype.kind in "iu" and (
-            images.dtype == np.uint8 or ((images >= 0) & (images <= 255)).all()
-        )
-        if not levels:
-            raise InkpropError(
-                f"the network takes {wanted}, with whole grey levels from 0 to 255, "
-                f"and these {images.dtype} values are not"
-            )
-        return images

@@ -9,7 +9,7 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats, Pixels
-from inkprop.model.errors import InkpropError
+from inkprop.model.errors import InkpropError, error_context
 from inkprop.model.nn.fast import tiles
 from inkprop.model.nn.fast.batch_convolution import Arranged, BatchConvolution
 from inkprop.model.nn.fast.products import product
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 Stage: TypeAlias = Callable[[Floats], Floats]
 
 # A core takes enough images at a time to outweigh Python's overhead, and few enough to stay in
-# its cache. Bytes are counted as for training, which holds about three times as many.
-_SIZES = (128, 64, 32, 16, 8, 4, 2, 1)
-_BYTES_FOR_A_CORE = 26_000_000
+# its cache. Bytes are counted as for training, which holds several times as many.
+_BYTES_FOR_SIZE = {128: 26_000_000} | dict.fromkeys((64, 32, 16, 8, 4, 2), 90_000_000)
+_FEWEST = 8  # images for a core
 _MOST_CORES = 8  # each holds memory of its own
 
 
@@ -40,9 +40,7 @@ class Scorer:
         self._network = network
 
     def outputs(self, images: Pixels, mode: Mode) -> Floats:
-        network = self._network
-        if network.reads_lines and images.shape[2] < (narrowest := self._narrowest):
-            raise InkpropError(f"a line must be at least {narrowest} pixels wide")
+        network, images = self._network, self._checked(images)
         if not len(images):
             blank = np.zeros((1, *images.shape[1:]), np.uint8)
             return self.outputs(blank, BATCH)[..., :0]
@@ -60,9 +58,30 @@ class Scorer:
             with cores.one_blas_thread():
                 return outputs_of(slice(None))
         each = network.bytes_per_sample * images.shape[2] / network.layers[0].input_shape[2]
-        size = next((size for size in _SIZES if size * each <= _BYTES_FOR_A_CORE), 1)
+        size = next((size for size, most in _BYTES_FOR_SIZE.items() if size * each <= most), 1)
+        size = min(size, -(-len(images) // len(cores.split(len(images), _FEWEST))))
         parts = cores.chunks(len(images), 1 if mode.signal else size)
         return np.concatenate(cores.spread(outputs_of, parts, _MOST_CORES), axis=-1)
+
+    def _checked(self, given: object) -> Pixels:
+        height, _, width = self._network.layers[0].input_shape
+        lines = self._network.reads_lines
+        wanted = f"it takes uint8 images of shape (N, {height}, {'width' if lines else width})"
+        with error_context("the network", wanted, ValueError):
+            images = np.asarray(given)
+            if (
+                images.ndim != 3
+                or images.shape[1] != height
+                or (images.shape[2] != width and not lines)
+            ):
+                raise InkpropError(f"{wanted}, not of shape {images.shape}")
+            if images.dtype != np.uint8 and (
+                images.dtype.kind not in "iu" or ((images < 0) | (images > 255)).any()
+            ):
+                raise InkpropError(f"{wanted}, with whole grey levels from 0 to 255")
+            if lines and images.shape[2] < self._narrowest:
+                raise InkpropError(f"a line must be at least {self._narrowest} pixels wide")
+        return images
 
     @cached_property
     def _fast(self) -> list[Stage]:

@@ -19,7 +19,9 @@ _SMALL_PRODUCT = 1_000_000  # and at most so many multiplications
 def empty(shape: tuple[int, ...], like: Floats) -> Floats:
     """An array that starts on a cache line, so that no vector load straddles two."""
     block = np.empty(math.prod(shape) * like.itemsize + _CACHE_LINE, np.uint8)
-    return np.ndarray(shape, like.dtype, block, offset=-block.ctypes.data % _CACHE_LINE)
+    return np.ndarray(
+        shape, like.dtype, block, offset=-block.__array_interface__["data"][0] % _CACHE_LINE
+    )
 
 
 def view(array: Floats, shape: tuple[int, ...], strides: tuple[int, ...]) -> Floats:
