@@ -1,5 +1,6 @@
 """Runs the window, with the process set up as it needs."""
 
+import ctypes
 import gc
 import signal
 import sys
@@ -10,9 +11,13 @@ from PySide6.QtWidgets import QApplication
 
 from inkprop.gui.main_window import MainWindow
 
+_M_ARENA_MAX = -8  # an option of glibc's mallopt
+
 
 def prepare(application: QApplication) -> object:
     """Returns the garbage collector, which must be kept alive."""
+    if sys.platform == "linux":  # glibc keeps freed memory apart for each thread that has an arena
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     application.setApplicationName("Inkprop")
     application.setStyle("Fusion")
     # By default a busy worker keeps the interpreter for 5 ms each time that the window wants it.

@@ -6,9 +6,10 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias, cast
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -73,7 +74,7 @@ def open_picture(file: File, page: int = 1, *, pixels: int = FULL_PIXELS) -> Pic
             from inkprop.model.data.formats import pdf_file
 
             return Picture(*pdf_file.render(stream, page, pixels), page)
-        image = next(islice(_pages(_image(stream)), page - 1, None), None) if page > 0 else None
+        image = _at_page(_image(stream), page, file) if page > 0 else None
         if image is None:
             raise InkpropError(f"it has no page {page}")
         width, height = image.size
@@ -124,6 +125,26 @@ def _image(stream: IO[bytes]) -> Image.Image:
     except UnidentifiedImageError:
         names = ", ".join(_FORMATS)
         raise InkpropError(f"damaged, or not a picture in one of {names}, HEIC or PDF") from None
+
+
+def _at_page(image: Any, page: int, file: File) -> Image.Image | None:
+    if image.format != "TIFF" or page == 1 or not isinstance(file, Path):
+        return next(islice(_pages(image), page - 1, None), None)
+    # Each page of a TIFF points to the next, and walking there anew for every page is slow.
+    status = file.stat()
+    offsets = _tiff_offsets(file.resolve(), status.st_size, status.st_mtime_ns)
+    if page > len(offsets):
+        return None
+    image._frame_pos.append(offsets[page - 1])  # Pillow then takes it for the second frame
+    image.seek(1)
+    return cast(Image.Image, image)
+
+
+@lru_cache(maxsize=8)
+def _tiff_offsets(path: Path, size: int, changed: int) -> list[int]:
+    """Where its pages start. The size and the time tell the cache when the file has changed."""
+    with path.open("rb") as stream:
+        return [cast(Any, image).tag_v2.offset for image in _pages(_image(stream))]
 
 
 def _pages(image: Image.Image) -> Iterator[Image.Image]:

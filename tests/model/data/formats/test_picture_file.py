@@ -46,6 +46,17 @@ def test_every_page_is_read(kind):
             open_picture(file, number)
 
 
+@pytest.mark.parametrize("compression", [None, "tiff_lzw"])
+def test_the_pages_of_a_tiff_on_disk_are_found_after_it_changes(tmp_path, compression):
+    for pages in (3, 5):
+        path = tmp_path / "scan.tif"
+        path.write_bytes(saved("TIFF", pages, compression=compression).getvalue())
+        for number in range(pages, 0, -1):
+            assert_shows(open_picture(path, number), page(number))
+        with pytest.raises(InkpropError, match="no page"):
+            open_picture(path, pages + 1)
+
+
 def test_previews_inside_a_file_are_not_pages():
     assert page_count(saved("MPO", pages=2)) == 1
     assert page_count(saved("TIFF", pages=2, tiffinfo={254: 1})) == 1
