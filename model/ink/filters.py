@@ -14,17 +14,22 @@ Picture = TypeVar("Picture", bound=NDArray[Any])
 
 def dilated(picture: Picture, rows: int, columns: int) -> Picture:
     """The greatest value in a window around each pixel. An even side grows by one."""
-    return _along(_along(picture, rows, np.maximum).T, columns, np.maximum).T
+    return _filtered(picture, rows, columns, np.maximum)
 
 
 def eroded(picture: Picture, rows: int, columns: int) -> Picture:
     """The least value in a window around each pixel."""
-    return _along(_along(picture, rows, np.minimum).T, columns, np.minimum).T
+    return _filtered(picture, rows, columns, np.minimum)
 
 
 def closed(picture: Picture, window: int) -> Picture:
     """Without whatever is dark and narrower than the window."""
     return eroded(dilated(picture, window, window), window, window)
+
+
+def _filtered(picture: Picture, rows: int, columns: int, extreme: np.ufunc) -> Picture:
+    filtered: Picture = _along(_along(picture, rows, extreme).T, columns, extreme).T
+    return filtered
 
 
 def _along(picture: Any, window: int, extreme: np.ufunc) -> Any:

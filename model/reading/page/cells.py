@@ -61,7 +61,7 @@ def _inside(grid: Grid, writing: Writing, members: Integers) -> Integers:
     whole, boxes = grid.box(0, 0, *grid.shape), marks.boxes[members]
     beyond = np.maximum(whole[:2] - boxes[:, :2], boxes[:, 2:] - whole[2:]).max(axis=1)
     members = members[beyond < _OVERHANG * writing.sheet.size]
-    return members[grid.locate(marks.x[members], marks.y[members])[2]]
+    return members.compress(grid.locate(marks.x[members], marks.y[members])[2])
 
 
 def _tidy(cell: Piece, writing: Writing) -> None:
@@ -77,8 +77,11 @@ def _tidy(cell: Piece, writing: Writing) -> None:
     large = members[is_large]
     size = cell.size = max(cell.size, 0.7 * float(marks.heights[large].max()))
     box = writing.box(large)
-    # Among many specks, as on a shaded cell, only a really dark one is a point.
-    palest = _SPECK if len(members) < _SPECKLED + len(large) else 2 * _SPECK
+    palest = np.full(len(members), _SPECK)
+    if len(members) >= _SPECKLED + len(large):  # as on a shaded cell: a point must stand out
+        is_full = marks.areas[members] > 0.6 * writing.pen(large) ** 2
+        is_inside = (marks.x[members] > box.left) & (marks.x[members] < box.right)
+        palest *= np.where(is_full, np.where(is_inside, 1, 1.5), 2)
     in_line = np.abs(marks.y[members] - box.y) < (box.height + size) / 2
     members = members[is_large | (in_line & (shares > palest))]
     members = _without_specks(cell, writing, members, large)
@@ -94,11 +97,10 @@ def _without_specks(cell: Piece, writing: Writing, members: Integers, large: Int
     marks, box = writing.marks, writing.box(large)
     if len(members) == len(large):
         return members
-    pen = 2 * marks.areas[large].sum() / marks.outlines[large].sum()
-    tiny = marks.sizes[members] < _POINT * pen
+    tiny = marks.sizes[members] < _POINT * writing.pen(large)
     before, after = tiny & (marks.x[members] < box.left), tiny & (marks.x[members] > box.right)
     cell.doubtful |= bool((before & (marks.x[members] > box.left - cell.size)).any())
-    return members[~(before | after)]
+    return members.compress(~(before | after))
 
 
 def _doubt_crowded(cells: list[list[Piece]], writing: Writing) -> None:

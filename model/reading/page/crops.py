@@ -74,7 +74,7 @@ def _rows(spans: Integers, height: int, size: float) -> Integers:
     if bottom - top < 0.3 * size:
         return rows
     in_body = np.abs(rows - (top + bottom) / 2) < 0.7 * max(bottom - top, 0.6 * size)
-    return rows[in_body | (rows % 2 == 0) | (rows == height)]
+    return np.flatnonzero(in_body | (rows % 2 == 0) | (rows == height))
 
 
 def _window(layer: NDArray[Any], left: int, top: int, width: int, height: int) -> NDArray[Any]:
@@ -96,4 +96,5 @@ def _course(writing: Writing, piece: Piece, columns: Integers) -> Integers:
     degree = min(4, 1 + int(length / 25), len(np.unique(x)) // _FEWEST)
     drops = np.polynomial.Polynomial.fit(x, marks.y[tall], degree)(columns.clip(x.min(), x.max()))
     steady = np.ptp(drops) < 0.25 * piece.size
-    return np.rint((drops - drops.min()) * (not steady)).astype(np.intp)
+    course: Integers = np.rint((drops - drops.min()) * (not steady)).astype(np.intp)
+    return course

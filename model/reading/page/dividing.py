@@ -51,7 +51,8 @@ def _between_rows(depths: Floats, size: float) -> Floats:
         if all(abs(places[peak] - other) > gap for other in kept):
             kept.append(places[peak])
     rows = np.sort(kept)
-    return (rows[1:] + rows[:-1]) / 2
+    cuts: Floats = (rows[1:] + rows[:-1]) / 2
+    return cuts
 
 
 def _with_columns(grid: Grid, writing: Writing, members: Integers, size: float) -> Grid:

@@ -30,7 +30,7 @@ def with_dots_joined(sheet: Sheet) -> Sheet:
             ImageDraw.Draw(drawn).line(
                 centres[row].round().ravel().tolist(), int(shade), int(width)
             )
-    return replace(sheet, ink=np.maximum(sheet.ink, drawn)) if drawn else sheet
+    return replace(sheet, ink=np.maximum(sheet.ink, np.asarray(drawn))) if drawn else sheet
 
 
 def _rows(x: Floats, y: Floats, dots: Integers, size: float) -> list[list[int]]:

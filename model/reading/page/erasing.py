@@ -47,7 +47,8 @@ def _usual(pixels: Pixels, length: int) -> Pixels:
     medians = dilated(np.minimum(medians, (_UNEVEN * most + 5).clip(max=255)), 1, 3).astype(
         np.uint8
     )
-    return medians[:, (np.arange(pixels.shape[1]) // length).clip(max=count - 1)]
+    usual: Pixels = medians[:, (np.arange(pixels.shape[1]) // length).clip(max=count - 1)]
+    return usual
 
 
 def _crossing(rest: Pixels, middle: int, half: int) -> Pixels:

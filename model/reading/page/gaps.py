@@ -13,7 +13,7 @@ _FAINTEST = 4  # of 255
 
 def with_missed_rulings(grid: Grid, size: float) -> Grid:
     heights = grid.heights
-    usual = np.percentile(heights, 35, method="lower")
+    usual = float(np.percentile(heights, 35, method="lower"))
     if usual < size or np.count_nonzero(np.abs(heights / usual - 1) < EVEN) < max(
         2, len(heights) / 3
     ):

@@ -8,9 +8,10 @@ from inkprop.model.arrays import Floats
 from inkprop.model.reading.page.gaps import EVEN, with_missed_rulings
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.lattice import DOUBLE, borders_of, overshoots, with_open_ends
-from inkprop.model.reading.page.meshes import LONG, find_meshes
+from inkprop.model.reading.page.meshes import find_meshes
 from inkprop.model.reading.page.parting import parts_of
 from inkprop.model.reading.page.sheet import Sheet
+from inkprop.model.reading.page.strays import without_strays
 from inkprop.model.reading.page.tracing import Mesh, Ruling
 
 _PATTERN = 7  # so many evenly spaced lines may be the paper's own
@@ -29,7 +30,7 @@ def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
             meshes += find_meshes(sheet, drawn)
             pattern = Mesh(pattern.level + own.level, pattern.upright + own.upright)
         elif mesh.level and mesh.upright:
-            grid = _both_ways(_grid(sheet, mesh, sheet.size), _without_strays, sheet.size)
+            grid = _both_ways(_grid(sheet, mesh, sheet.size), without_strays, sheet.size)
             for part in parts_of(_opened(grid, sheet.size)):
                 part = _both_ways(part, _without_doubles, sheet.size)
                 if not pattern.level:  # which would be taken for the missing rulings
@@ -131,49 +132,3 @@ def _is_endless(grid: Grid, sheet: Sheet) -> bool:
 
 def _evenness(spaces: Floats) -> float:
     return float(np.mean(np.abs(np.diff(spaces)) < EVEN * spaces[1:]))
-
-
-def _without_strays(grid: Grid, size: float) -> Grid:
-    """Without level lines that are only strokes of writing, creases or scraps."""
-    short = [max(map(len, border.rulings)) < LONG * size for border in grid.level]
-    solid = [_solidity(grid, index) for index in range(len(grid.level))]
-    kept = []
-    for index, (border, walls) in enumerate(zip(grid.level, grid.walls, strict=True)):
-        outer = index in (0, len(grid.level) - 1)
-        if short[index] and walls.mean() < 0.8:
-            is_stray = True
-        elif short[index] and not outer:
-            is_stray = _halves_a_box(grid.heights, index)
-        elif grid.is_pale(border):
-            is_stray = walls.mean() < 0.75
-        elif walls.mean() < 0.5:  # it must be solid, and end at crossings
-            loose = border.traced().sum() > grid.transposed.heights[walls].sum() + 1.5 * size
-            is_stray = loose or solid[index] < 0.95 * np.median(solid)
-        else:
-            is_stray = solid[index] < 0.87 * np.median(solid)
-        if walls.any() and not is_stray:
-            kept.append(border)
-    # Pale lines that are mostly lost are a poorer guide to the rows than the writing is.
-    pale = [border for border in grid.level if grid.is_pale(border)]
-    if 2 * sum(border in kept for border in pale) < len(pale) and len(pale) >= _PATTERN:
-        kept = [border for border in kept if border not in pale]
-    return grid.with_level(kept)
-
-
-def _solidity(grid: Grid, index: int) -> float:
-    """The share of a line's rulings that is inked. Strokes that stand in a row leave breaks."""
-    border = grid.level[index]
-    return float(border.inked(grid.ink)[border.traced()].mean())
-
-
-def _halves_a_box(heights: Floats, index: int) -> bool:
-    """Whether a line stands inside one of a run of equal boxes, as a tall 1 does."""
-    usual = np.percentile(heights, 70)
-    above, below = heights[index - 1 : index + 1]
-    return bool(
-        abs((above + below) / usual - 1) < EVEN
-        and min(above, below) > 0.2 * usual
-        and max(above, below) < 0.8 * usual
-        and np.count_nonzero(np.abs(heights / usual - 1) < EVEN) >= 2
-        and np.count_nonzero(np.abs(heights / usual - 1) >= EVEN) <= 0.5 * len(heights)
-    )

@@ -54,7 +54,8 @@ class Border:
         palest = min(ruling.darkness for ruling in self.rulings)
         thin = np.maximum(pixels[0], pixels[-1]) < along // 2
         seen = (along > max(4, 0.3 * min(palest, 150))) & (thin | self.traced())
-        return seen | (self.rows < 0) | (self.rows >= len(ink))
+        unseen: Mask = (self.rows < 0) | (self.rows >= len(ink))  # outside the picture
+        return np.where(unseen, True, seen)
 
 
 def borders_of(rulings: list[Ruling], width: int, size: float) -> list[Border]:

@@ -43,7 +43,9 @@ def ink_of(picture: Image.Image, inverted: bool, window: int) -> tuple[Pixels, F
 
     def darkness(part: tuple[slice, ...]) -> Floats:
         behind = background[part]
-        return np.subtract(behind, shade[part], dtype=np.float32) * gains.take(behind)
+        darker: Floats = np.subtract(behind, shade[part], dtype=np.float32)
+        darker *= gains.take(behind)
+        return darker
 
     ink, usual = np.empty_like(shade), np.median(darkness(np.s_[::7, ::7]))
     for rows in cores.chunks(len(ink), 1 + _AT_ONCE // ink.shape[1]):

@@ -9,6 +9,7 @@ from inkprop.model.ink.box import Box
 from inkprop.model.reading.page.marks import CLEAR_INK
 from inkprop.model.reading.page.writing import Writing
 
+DOUBTFUL = 0.5  # the most confidence that writing has where its place or its marks are in doubt
 _PALE, _PALEST = 0.5, 0.27  # of the usual darkness
 
 

@@ -13,13 +13,14 @@ from inkprop.model.reading.page.context import in_context
 from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
 from inkprop.model.reading.page.orientation import ReadCrops, upright
-from inkprop.model.reading.page.pieces import Block, Piece
+from inkprop.model.reading.page.pieces import DOUBTFUL, Block, Piece
+from inkprop.model.reading.page.points import points_in, with_point
 from inkprop.model.reading.page.scale import find_sheet
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.slope import find_slope
+from inkprop.model.reading.page.writing import Writing
 
 _BATCH = 300  # crops are read until they are so many times as wide as high, between two reports
-_DOUBTFUL = 0.5  # the most confidence that a piece has where the structure is in doubt
 
 
 def read_page(
@@ -54,35 +55,36 @@ def read_page(
         report(0.4 + 0.6 * float(work[start] / work[-1]))
         read = read_crops([crop.grey for crop in crops[start:stop]])
         for piece, crop, line in zip(pieces[start:stop], crops[start:stop], read, strict=True):
-            lines[piece] = _placed(line, piece, crop, layout.writing.sheet)
+            lines[piece] = _placed(line, piece, crop, layout.writing)
     blocks = (_block(block, lines, layout.writing.sheet) for block in layout.blocks)
     report(1.0)
     return Answer(tuple(block for block in blocks if block), turns=turns % 4)
 
 
-def _placed(line: Line, piece: Piece, crop: Crop, sheet: Sheet) -> Line:
+def _placed(line: Line, piece: Piece, crop: Crop, writing: Writing) -> Line:
     """With its boxes in the picture's pixels, and no more confidence than its place has."""
-    most = _DOUBTFUL if piece.doubtful or (piece.pale and line.numbers) else 1.0
+    most = DOUBTFUL if piece.doubtful or (piece.pale and line.numbers) else 1.0
     if piece.pale and any(number.unsure for number in line.numbers):
         return Line((), most)  # a smudge, most likely
 
     def moved(box: Box) -> Box:
-        return sheet.in_picture(crop.in_sheet(box))
+        return writing.sheet.in_picture(crop.in_sheet(box))
 
-    numbers = []
+    points = [writing.sheet.in_picture(box) for box in points_in(writing, piece)]
+    numbers, confidence = [], min(line.confidence, most)
     for number in line.numbers:
         symbols = tuple(replace(symbol, box=moved(symbol.box)) for symbol in number.symbols)
-        numbers.append(
-            Number(symbols, min(number.confidence, most), around(s.box for s in symbols))
-        )
-    return Line(tuple(numbers), min(line.confidence, most))
+        number = Number(symbols, min(number.confidence, most), around(s.box for s in symbols))
+        numbers.append(with_point(number, points))
+        confidence = min(confidence, numbers[-1].confidence)
+    return Line(tuple(numbers), confidence)
 
 
 def _block(block: Block, lines: dict[Piece, Line], sheet: Sheet) -> Line | Table | None:
     if block.is_table:
         rows = tuple(
             tuple(
-                lines.get(cell, Line((), _DOUBTFUL if cell.doubtful else 1.0)).as_cell(
+                lines.get(cell, Line((), DOUBTFUL if cell.doubtful else 1.0)).as_cell(
                     sheet.in_picture(cell.box)
                 )
                 for cell in row

@@ -71,14 +71,15 @@ class Ridges:
         """A quick test that most writing fails: whether these ridges are evenly dark."""
         rises = [self._rises[point] for point in points]
         jumps = sorted(abs(a - b) / max(a, b) for a, b in pairwise(rises))
-        return jumps[len(jumps) // 3] < _STEADY
+        return bool(jumps[max(0, len(jumps) - 3) // 3] < _STEADY)
 
     def course(self, points: list[int]) -> Floats:
         """Their rows, except where darker writing has drawn them aside."""
         rows, rises = self.row[points], self.rise[points]
         own = rises < 1.6 * np.sort(rises)[len(rises) // 2]
         own[[0, -1]] = True
-        return np.interp(self.strip[points], self.strip[points][own], rows[own])
+        course: Floats = np.interp(self.strip[points], self.strip[points][own], rows[own])
+        return course
 
     def followed(self, seed: list[int], longest_gap: int) -> list[int]:
         """The seed, continued both ways. Its ends may have strayed, so it grows from its middle."""

@@ -31,7 +31,7 @@ class Sheet:
 
     def in_picture(self, box: Box) -> Box:
         left, top, right, bottom = box
-        corners = [[left, right, left, right], [top, top, bottom, bottom], [1, 1, 1, 1]]
+        corners = np.array([[left, right, left, right], [top, top, bottom, bottom], [1, 1, 1, 1]])
         xs, ys, _ = (self.to_picture @ corners).tolist()
         width, height = self.extent
         edges = (min(xs), width), (min(ys), height), (max(xs), width), (max(ys), height)

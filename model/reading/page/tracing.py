@@ -53,7 +53,7 @@ class Mesh(NamedTuple):
     upright: list[Ruling]
 
 
-def band(ink: Pixels, start: int, rows: Floats, reach: int) -> tuple[Integers, Integers]:
+def band(ink: Integers, start: int, rows: Floats, reach: int) -> tuple[Integers, Integers]:
     """The index (2·reach + 1, columns) of the pixels along a curve."""
     across = np.rint(rows).astype(np.intp) + np.arange(-reach, reach + 1)[:, None]
     return np.minimum(np.maximum(across, 0), len(ink) - 1), np.arange(start, start + len(rows))
@@ -87,7 +87,7 @@ def _is_unbroken(inked: Mask, size: float) -> bool:
     """Nearly all inked, or in long dashes, as along the tops of boxes that stand apart."""
     share = np.count_nonzero(inked) / len(inked)
     if not _DASHED < share < _UNBROKEN:
-        return share >= _UNBROKEN
+        return bool(share >= _UNBROKEN)
     dashes = np.diff(np.flatnonzero(np.diff(inked, prepend=False, append=False)))[::2]
     return bool(dashes[dashes > 1.1 * size].sum() > _DASHED * len(inked))
 

@@ -44,6 +44,10 @@ class Writing:
         usual = np.percentile(heights, 55, weights=weights, method="inverted_cdf")
         return max(float(usual), 0.4 * self.sheet.size, SMALLEST_SYMBOL)
 
+    def pen(self, members: Integers) -> float:
+        """The width of these marks' strokes."""
+        return float(2 * self.marks.areas[members].sum() / self.marks.outlines[members].sum())
+
     def are_large(self, members: Integers, size: float) -> Mask:
         """Which marks are large enough to mean something by themselves."""
         return self.marks.sizes[members] >= _SMALL * size

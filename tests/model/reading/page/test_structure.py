@@ -19,7 +19,8 @@ def count_marks(crops):
     """Reads a crop as the number of dark patches in it."""
     lines = []
     for crop in crops:
-        count = ndimage.label(crop < 0.6 * 255 + 0.4 * crop.min(), np.ones((3, 3)))[1]
+        patches, _ = ndimage.label(crop < 0.6 * 255 + 0.4 * crop.min(), np.ones((3, 3)))
+        count = np.count_nonzero(np.bincount(patches.ravel())[1:] > 2)
         box = Box(0, 0, crop.shape[1], crop.shape[0])
         lines.append(Line((Number((Symbol(str(count), 1.0, box),), 1.0, box),), 1.0))
     return lines
@@ -219,11 +220,15 @@ def test_any_scribble_gives_a_well_formed_answer(width, height, seed):
         assert 0 <= box.left <= box.right <= sides[0] and 0 <= box.top <= box.bottom <= sides[1]
 
 
-def test_among_single_digits_a_doubtful_word_is_taken_for_a_digit_and_stays_unsure():
-    def last_is_a_word(crops):
-        word = Symbol("?", 0.6, Box(0, 0, 9, 9), second=("8", 0.3))
-        return [*count_marks(crops[:-1]), Line((Number((word,), 0.6, word.box),), 0.6)]
+@pytest.mark.parametrize(("text", "unsure"), [("2.7", True), ("27", False)])
+def test_a_point_that_the_network_passes_over_is_put_back(text, unsure):
+    def digits_only(crops):
+        height, width = crops[0].shape
+        boxes = Box(0, 0, width / 3, height), Box(2 * width / 3, 0, width, height)
+        symbols = tuple(map(Symbol, "27", (1.0, 1.0), boxes))
+        return [Line((Number(symbols, 1.0, Box(0, 0, width, height)),), 1.0)]
 
-    sheet, _ = table("boxes", np.random.default_rng(0), (1, 9))
-    (row,) = read_page(np.asarray(sheet), last_is_a_word, turns=0).tables[0].rows
-    assert [(cell.text, cell.unsure) for cell in row if cell.text][-1] == ("8", True)
+    page = form(size=40)
+    page.write(text, 300, 200)
+    answer = read_page(np.asarray(page.picture()), digits_only, turns=0)
+    assert (answer.text, answer.unsure) == (text, unsure)

@@ -1,0 +1,43 @@
+"""A check on the line network, which sometimes passes over a clear decimal point."""
+
+from inkprop.model.formats import DIGITS
+from inkprop.model.ink.box import Box
+from inkprop.model.reading.answer import Number, Symbol
+from inkprop.model.reading.page.pieces import DOUBTFUL, Piece
+from inkprop.model.reading.page.writing import Writing
+
+_LARGEST = 0.35  # symbol heights
+_DARK = 0.6  # of the darkness of the writing beside it
+_HIGHEST = 0.3  # of the way down its neighbours
+
+
+def points_in(writing: Writing, piece: Piece) -> list[Box]:
+    """The dots of the pen that stand free between the piece's symbols, in the sheet's pixels."""
+    marks, members = writing.marks, piece.marks
+    tall = members[marks.heights[members] > 0.5 * piece.size]
+    dots = members[marks.sizes[members] < _LARGEST * piece.size]
+    if len(tall) < 2 or not len(dots):
+        return []
+    pen, points = writing.pen(tall), []
+    for dot in dots[marks.areas[dots] > 0.8 * pen**2]:
+        offsets = marks.x[tall] - marks.x[dot]
+        nearest = tall[abs(offsets).argmin()]
+        is_free = (abs(offsets) > 0.4 * marks.widths[tall]).all()
+        is_low = marks.y[dot] > marks.boxes[nearest, 1] + _HIGHEST * min(
+            marks.heights[nearest], piece.size
+        )
+        if is_free and is_low and marks.darkness[dot] > _DARK * marks.darkness[nearest]:
+            points.append(Box(*marks.boxes[dot].tolist()))
+    return points
+
+
+def with_point(number: Number, points: list[Box]) -> Number:
+    """A number of digits alone gets the one point that lies inside it, and is then unsure."""
+    symbols, box = number.symbols, number.box
+    if not all(symbol.text in DIGITS for symbol in symbols):
+        return number
+    inside = [point for point in points if symbols[0].box.x < point.x < symbols[-1].box.x]
+    if len(inside) == 1:
+        place = sum(symbol.box.x < inside[0].x for symbol in symbols)
+        symbols = (*symbols[:place], Symbol(".", DOUBTFUL, inside[0]), *symbols[place:])
+    return Number(symbols, min(number.confidence, DOUBTFUL), box) if inside else number
