@@ -1,10 +1,11 @@
 """Opens pictures and scanned documents as people save them, as upright grey levels."""
 
+import io
 import math
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count, islice
@@ -16,6 +17,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from inkprop.model import limits
 from inkprop.model.arrays import Pixels
+from inkprop.model.data.formats.tiff_page import StartingAt
 from inkprop.model.errors import InkpropError, error_context
 
 File: TypeAlias = Path | IO[bytes]
@@ -69,12 +71,12 @@ def page_count(file: File) -> int:
 
 def open_picture(file: File, page: int = 1, *, pixels: int = FULL_PIXELS) -> Picture:
     """One page, counted from 1, reduced to `pixels` at most. Fewer pixels decode faster."""
-    with _stream(file) as stream:
+    with _stream(file) as stream, ExitStack() as files:
         if _is_pdf(stream):
             from inkprop.model.data.formats import pdf_file
 
             return Picture(*pdf_file.render(stream, page, pixels), page)
-        image = _at_page(_image(stream), page, file) if page > 0 else None
+        image = _at_page(_image(stream), page, file, files) if page > 0 else None
         if image is None:
             raise InkpropError(f"it has no page {page}")
         width, height = image.size
@@ -127,17 +129,14 @@ def _image(stream: IO[bytes]) -> Image.Image:
         raise InkpropError(f"damaged, or not a picture in one of {names}, HEIC or PDF") from None
 
 
-def _at_page(image: Any, page: int, file: File) -> Image.Image | None:
+def _at_page(image: Image.Image, page: int, file: File, files: ExitStack) -> Image.Image | None:
     if image.format != "TIFF" or page == 1 or not isinstance(file, Path):
         return next(islice(_pages(image), page - 1, None), None)
-    # Each page of a TIFF points to the next, and walking there anew for every page is slow.
     status = file.stat()
     offsets = _tiff_offsets(file.resolve(), status.st_size, status.st_mtime_ns)
     if page > len(offsets):
         return None
-    image._frame_pos.append(offsets[page - 1])  # Pillow then takes it for the second frame
-    image.seek(1)
-    return cast(Image.Image, image)
+    return _image(files.enter_context(io.BufferedReader(StartingAt(file, offsets[page - 1]))))
 
 
 @lru_cache(maxsize=8)

@@ -46,11 +46,11 @@ def test_every_page_is_read(kind):
             open_picture(file, number)
 
 
-@pytest.mark.parametrize("compression", [None, "tiff_lzw"])
-def test_the_pages_of_a_tiff_on_disk_are_found_after_it_changes(tmp_path, compression):
+@pytest.mark.parametrize("options", [{}, {"compression": "tiff_lzw"}, {"big_tiff": True}])
+def test_the_pages_of_a_tiff_on_disk_are_found_after_it_changes(tmp_path, options):
     for pages in (3, 5):
         path = tmp_path / "scan.tif"
-        path.write_bytes(saved("TIFF", pages, compression=compression).getvalue())
+        path.write_bytes(saved("TIFF", pages, **options).getvalue())
         for number in range(pages, 0, -1):
             assert_shows(open_picture(path, number), page(number))
         with pytest.raises(InkpropError, match="no page"):
