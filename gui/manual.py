@@ -36,7 +36,8 @@ class Manual(QWidget):
         rank = {name: at for at, name in enumerate(_ORDER)}
         files = sorted(docs.FOLDER.glob("*.md"))
         self._files = sorted(files, key=lambda path: rank.get(path.stem, len(rank)))
-        self.contents = described(QListWidget(wordWrap=True), "Contents")
+        self.contents = described(QListWidget(), "Contents")
+        self.contents.setWordWrap(True)
         self.contents.addItems(list(map(_title, self._files)))
         self.text = described(_Browser(openLinks=False), "The manual")
         self.text.document().setDocumentMargin(_MARGIN)
@@ -47,7 +48,7 @@ class Manual(QWidget):
         self.resize(parent.size() * 0.9)
 
     def open_at(self, name: str) -> None:
-        """`name` is that of a page's file, without its suffix."""
+        """`name` is a page's file name, without `.md`. Any other opens the first page."""
         names = [path.stem for path in self._files]
         self.show()
         self.contents.setCurrentRow(names.index(name) if name in names else 0)

@@ -31,7 +31,8 @@ class Pages(QTabWidget):
 
     def in_scroll_area(self) -> QScrollArea:
         """For a page that is larger than the window, as it may be at a large scale."""
-        area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        area = QScrollArea(widgetResizable=True)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(self)
         return area
 

@@ -45,7 +45,7 @@ class ModelComparison(QFrame):
             )
         )
         self.other.picked.connect(self._ask_other)
-        self._models.updated.connect(lambda key: key == self.other.key and self._ask_other())
+        self._models.updated.connect(self._model_updated)
 
     @property
     def other_entry(self) -> Entry:
@@ -58,6 +58,10 @@ class ModelComparison(QFrame):
         self.input.display(None if image is None else grey_image(image))
         self.bars.display(classes, symbol.probabilities if symbol else None)
         self._ask_other()
+
+    def _model_updated(self, key: str) -> None:
+        if key == self.other.key:
+            self._ask_other()
 
     def _ask_other(self) -> None:
         entry, symbol = self.other_entry, self._symbol

@@ -66,7 +66,7 @@ def corrected_line(
 ) -> CorrectedLine:
     items: list[Item] = []
     for number in line.numbers:
-        own = []
+        own: list[Item] = []
         for symbol in number.symbols:
             key = hash((drawing, *([s.tobytes() for s in symbol.strokes] or symbol.box)))
             correction, after_space = corrections.get(key), bool(items) and not own
@@ -81,7 +81,7 @@ def corrected_line(
 
 
 def retyped(items: list[Item], text: str) -> dict[int, Correction]:
-    """The corrections that turn a line into this text, which shares itself among the symbols."""
+    """The corrections that turn a line into this text. Each typed character goes to a symbol."""
     typed = [" " * (at == 0) + c for word in text.split() for at, c in enumerate(word)]
     read = [item.symbol.text for item in items]
     shares = [""] * len(items)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from inkprop.gui.widgets.building import button, choice, label, panel, row
+from inkprop.gui.widgets.building import button, choice, label, panel, row, toggle
 from inkprop.model.formats import DIGITS, SYMBOLS, UNKNOWN
 
 SIGNS = tuple(symbol for symbol in SYMBOLS if symbol not in (*DIGITS, UNKNOWN))
@@ -25,8 +25,7 @@ class CorrectionKeys(QWidget):
         self.class_list = choice("The right class", letters=16)
         self.class_list.setPlaceholderText("Choose a class")
         self.class_list.textActivated.connect(self.corrected)
-        self.signs = button("Signs", self._show_keys, "Show the signs in place of the digits.")
-        self.signs.setCheckable(True)
+        self.signs = toggle("Signs", self.show_signs, "Show the signs in place of the digits.")
         self.nothing = button(
             "Nothing", partial(self.corrected.emit, ""), "Remove an extra symbol (Shift+Backspace)."
         )
@@ -53,10 +52,6 @@ class CorrectionKeys(QWidget):
 
     def show_signs(self, wanted: bool) -> None:
         self.signs.setChecked(wanted and self._classes == DIGITS)
-        self._show_keys()
-
-    def _show_keys(self) -> None:
-        self._class_keys.hide()  # first, or the row would be twice as wide for a moment
         self._sign_keys.setVisible(self.signs.isChecked())
         self._class_keys.setVisible(not self.signs.isChecked())
 

@@ -39,7 +39,7 @@ class DrawPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._read_answer, self._classes = Answer(), DIGITS  # and those of the model that read it
+        self._read_answer, self._classes = Answer(), DIGITS
         self._items: list[tuple[CorrectedLine, Item]] = []
         self._selected = -1
         self.board, self.belief = Board(), BeliefView()
@@ -96,15 +96,16 @@ class DrawPage(QWidget):
         self._read()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        sign = typed_symbols(event.text())
+        is_shortcut = event.modifiers() == Qt.KeyboardModifier.ControlModifier
+        typed = "" if is_shortcut else event.text()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.round.submit() if self.round.isVisible() else self.retype.trigger()
+            (self.round.submit if self.round.isVisible() else self.retype.trigger)()
         elif event.key() in _STEPS and self._items:
             self._select((self._selected + _STEPS[event.key()]) % len(self._items))
-        elif event.text() in self._classes:
-            self._correct(event.text())
-        elif self._classes == DIGITS and sign in SIGNS:
-            self._correct(sign)
+        elif typed in self._classes:
+            self._correct(typed)
+        elif self._classes == DIGITS and typed_symbols(typed) in SIGNS:
+            self._correct(typed_symbols(typed))
         else:
             super().keyPressEvent(event)
 

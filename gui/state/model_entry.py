@@ -67,13 +67,13 @@ def forget_loaded() -> None:
     _load_version.cache_clear()
 
 
-def reader_of(entry: Entry, line_entry: Entry | None) -> "Reader":
+def reader_of(entry: Entry, line_entry: Entry) -> "Reader":
     """The same reader for as long as the models are the same, as it remembers what it has read."""
-    return _reader(entry.load(), line_entry.load() if line_entry else None)
+    return _reader(entry.load(), line_entry.load())
 
 
 @lru_cache(maxsize=1)
-def _reader(model: Model, line_model: Model | None) -> "Reader":
+def _reader(model: Model, line_model: Model) -> "Reader":
     from inkprop.model.reading.reader import Reader  # scipy would delay the launch
 
     return Reader(model, line_model)

@@ -36,7 +36,6 @@ class ModelList(QObject):
         self._shipped = {
             key: on_disk(key, path, replace(describe(key), name=_SHIPPED_NAMES[key]))
             for key, path in SHIPPED.items()
-            if path.exists()
         }
         self.entries = dict(self._shipped)
         self.in_use = dict(_DEFAULTS)
@@ -50,9 +49,9 @@ class ModelList(QObject):
         return self.entries[self.in_use[Role.SYMBOLS]]
 
     @property
-    def line(self) -> Entry | None:
+    def line(self) -> Entry:
         """The line network in use."""
-        return self.entries.get(self.in_use[Role.LINES])
+        return self.entries[self.in_use[Role.LINES]]
 
     @property
     def chosen(self) -> Entry:

@@ -57,8 +57,7 @@ class Teacher(QObject):
         self._worker.submit(None, stored.wait)
         self._learned = []
         self._submit(self._models.current, _symbol_lesson)
-        if self._models.line:
-            self._submit(self._models.line, partial(_line_lesson, self.problem.emit))
+        self._submit(self._models.line, partial(_line_lesson, self.problem.emit))
         self._worker.submit(None, lambda: None, lambda _: self._ended())
         self.notice.emit("Teaching a copy of the model…")
         self.changed.emit()

@@ -15,7 +15,7 @@ _MOST = 12
 
 
 class Bars(QWidget):
-    """Probabilities. With many classes, it shows the likeliest."""
+    """Probabilities. With many classes, it shows the most probable."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -41,7 +41,8 @@ def button(text: str, action: Callable[[], object], tip: str = "", role: str = "
 
 def toggle(text: str, switch: Callable[[bool], object], tip: str = "") -> QPushButton:
     """A button that stays down until it is clicked again."""
-    widget = QPushButton(text, checkable=True)
+    widget = QPushButton(text)
+    widget.setCheckable(True)
     widget.toggled.connect(switch)
     return described(widget, text, tip)
 

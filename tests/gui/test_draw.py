@@ -160,6 +160,8 @@ def test_the_guided_round_ends_with_a_taught_model_even_if_the_window_closes(
 
 def test_undo_takes_back_a_correction_and_its_sample_and_redo_restores_both(page, seen):
     draw(page.board, write("23", 40, 80))
+    seen()
+    QTest.keyClick(page.board, Qt.Key.Key_7, CTRL)
     assert seen() == ("23", [], [])
     for key in "89":
         QTest.keyClicks(page.board, key)

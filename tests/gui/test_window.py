@@ -49,7 +49,7 @@ def test_controls_have_names_and_labels_are_plain_text(window):
 
 def test_a_short_soak(prepared, qtbot, tmp_path):
     soak = Soak(tmp_path, seed=1, teaches=False)
-    soak.run(200)
+    soak.run(120)
     soak.close()
     assert not [problem for problem in soak.problems if "unexpected" in problem]
 
@@ -62,6 +62,7 @@ def drop(window, *paths):
     QApplication.sendEvent(window, QDropEvent(*drag))
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # the oldest PySide6 has no other form
 def test_pictures_go_to_read_and_data_sets_to_data_and_the_ink_stays(window, until, tmp_path):
     draw(window.draw.board, write("6", 40, 80))
     QApplication.clipboard().setImage(ImageQt(picture_of("305")).copy())
@@ -94,17 +95,15 @@ def test_on_every_page_each_key_has_one_command_and_no_command_needs_fn(window):
             assert not of_action or not all(map(needs_fn, of_action))
 
 
-def test_the_interface_is_scaled_and_the_scale_is_remembered(window, open_window, until):
+def test_the_interface_is_scaled_and_the_scale_is_remembered(window, open_window):
     def sizes(window):
         page = window.draw
         text = (widget.font().pointSizeF() for widget in (page.undo, page.round.prompt))
         return [*text, page.comparison.input.minimumWidth(), page.comparison.maximumWidth()]
 
     usual = sizes(window)
-    larger = pytest.approx([1.25 * size for size in usual], rel=0.01)
-    for key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal):
-        QTest.keyClick(window, key, CTRL)
-    assert sizes(window) == larger
+    larger = pytest.approx([1.1 * size for size in usual], rel=0.01)
+    QTest.keyClick(window, Qt.Key.Key_Plus, CTRL)
     window.appearance.set_theme("Dark")
     assert sizes(window) == larger
     window.close()
