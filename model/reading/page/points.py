@@ -1,5 +1,7 @@
 """A check on the line network, which sometimes passes over a clear decimal point."""
 
+import numpy as np
+
 from inkprop.model.formats import DIGITS
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import Number, Symbol
@@ -7,6 +9,7 @@ from inkprop.model.reading.page.pieces import DOUBTFUL, Piece
 from inkprop.model.reading.page.writing import Writing
 
 _LARGEST = 0.35  # symbol heights
+_ROUND = 2.1  # a point is less than so many times as long as it is wide
 _DARK = 0.6  # of the darkness of the writing beside it
 _HIGHEST = 0.3  # of the way down its neighbours
 
@@ -15,7 +18,8 @@ def points_in(writing: Writing, piece: Piece) -> list[Box]:
     """The dots of the pen that stand free between the piece's symbols, in the sheet's pixels."""
     marks, members = writing.marks, piece.marks
     tall = members[marks.heights[members] > 0.5 * piece.size]
-    dots = members[marks.sizes[members] < _LARGEST * piece.size]
+    breadths = np.minimum(marks.widths[members], marks.heights[members])
+    dots = members[marks.sizes[members] < np.minimum(_LARGEST * piece.size, _ROUND * breadths)]
     if len(tall) < 2 or not len(dots):
         return []
     pen, points = writing.pen(tall), []
