@@ -1,4 +1,4 @@
-"""MNIST, the two shipped models and the icon."""
+"""MNIST, the glyphs of some fonts, the shipped networks and the icon."""
 
 from pathlib import Path
 

@@ -27,7 +27,7 @@ def _glyphs(path: Path) -> np.ndarray:
     font = ImageFont.truetype(path, 200 * DIGIT_HEIGHT * _FINE / (bottom - top))
     glyphs = np.array([_drawn(font, character) for character in CHARACTERS])
     glyphs[(glyphs == np.asarray(_drawn(font, "\uffff"))).all(axis=(1, 2))] = 0
-    return glyphs // 16 * 17
+    return np.asarray(glyphs // 16 * 17)
 
 
 def main(folder: Path) -> None:

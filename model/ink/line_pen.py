@@ -34,7 +34,7 @@ def blurred(images: Floats, sigma: Floats) -> Floats:
     apart = np.arange(height)[:, None] - np.arange(height) + _REACH
     downward = taps[:, apart.clip(0, 2 * _REACH)] * ((apart >= 0) & (apart <= 2 * _REACH))
     padded[:, :, _REACH:-_REACH] = downward @ images
-    result = taps[:, _REACH, None, None] * padded[:, :, _REACH:-_REACH]
+    result: Floats = taps[:, _REACH, None, None] * padded[:, :, _REACH:-_REACH]
     for k in range(_REACH):
         pair = padded[:, :, k : k + width] + padded[:, :, 2 * _REACH - k :][:, :, :width]
         pair *= taps[:, k, None, None]

@@ -52,7 +52,7 @@ class LinePicture:
         between = inked[ruled[0] + 2 : ruled[-1]]
         walls = (between[:, :-2] | between[:, 1:-1] | between[:, 2:]).mean(axis=0) > _WALL
         is_hollow = np.median(covered[ruled[0] : ruled[-1]]) < 0.55 * covered.max()
-        return not is_hollow or np.count_nonzero(np.diff(walls, prepend=False) & walls) < 3
+        return not is_hollow or int((np.diff(walls, prepend=False) & walls).sum()) < 3
 
 
 def dark_on_light(grey: Pixels) -> Pixels:
@@ -97,4 +97,4 @@ def _bands(ink: Floats) -> Integers:
     has_ink[1:-1] |= has_ink[:-2] & has_ink[2:]
     runs = np.flatnonzero(np.diff(has_ink, prepend=False, append=False)).reshape(-1, 2)
     amounts = np.array([np.sqrt(profile[start:stop]).sum() for start, stop in runs])
-    return runs[amounts > 0.35 * amounts.max(initial=0)]
+    return np.asarray(runs[amounts > 0.35 * amounts.max(initial=0)])

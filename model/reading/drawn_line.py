@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inkprop.model.arrays import Floats
+from inkprop.model.arrays import Floats, Integers
 from inkprop.model.formats import DIGITS
 from inkprop.model.ink import pen
 from inkprop.model.ink.line_frame import Framed, View, frame_strokes
@@ -104,19 +104,20 @@ def piece_of(strokes: list[Stroke], fit: float = 1.0) -> Piece:
     return Piece(box_of(strokes), lambda: pen.draw_strokes([points])[0], key, points, fit)
 
 
-def _nearest(places: Floats, x: Floats) -> np.ndarray:
+def _nearest(places: Floats, x: Floats) -> Integers:
     return np.searchsorted((places[1:] + places[:-1]) / 2, x)
 
 
 def _middle_line(x: Floats, y: Floats, weights: Floats) -> Floats:
     """A smooth line through the strokes' middles, at each of them."""
-    knots = np.linspace(x.min(), x.max(), int(min(np.ptp(x), 200)) + 2)
+    knots = np.linspace(x.min(), x.max(), min(int(np.ptp(x)), 200) + 2)
     near = np.exp(-(np.abs(knots[:, None] - x).clip(0, 20 * _BEND) ** 2) / (2 * _BEND**2)) * weights
-    return np.interp(x, knots, near @ y / near.sum(axis=1))
+    return np.asarray(np.interp(x, knots, near @ y / near.sum(axis=1)))
 
 
 def _cut(stroke: Stroke, shift: Floats, places: Floats, height: float) -> list[tuple[int, Stroke]]:
-    owners = divide(*(stroke.outline + shift).T, places.tolist(), height)
+    x, y = (stroke.outline + shift).T
+    owners = divide(x, y, places.tolist(), height)
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     return [
         (int(owners[start]), Stroke(stroke.outline[start : stop + 1]))

@@ -58,4 +58,4 @@ def divide(x: Floats, y: Floats, places: Sequence[float], height: float) -> Inte
     ]
     best = int(np.argmin(sum(cost.min(axis=1) for cost in costs)))
     cuts = at[:-1] + [cost[best].argmin() for cost in costs]
-    return np.searchsorted(np.sort(cuts), bins[best])
+    return np.asarray(np.searchsorted(np.sort(cuts), bins[best]))

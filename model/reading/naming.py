@@ -34,7 +34,7 @@ class Namer:
         self.model, self._scorer = model, model.network.frozen()
         cnn = shipped("cnn").network
         self.is_shipped_cnn = np.array_equal(model.network.parameters, cnn.parameters)
-        self._seen: dict[Hashable, Seen] = {}
+        self._seen: dict[tuple[bool, Hashable], Seen] = {}
         self._lock = threading.Lock()
 
     def look(self, pieces: Sequence[Piece], mode: Mode = BATCH) -> list[Seen]:

@@ -42,14 +42,14 @@ class Fonts(NamedTuple):
     strokes: Glyphs
     characters: str
     printed: int  # so many fonts come first; the rest are like handwriting
-    count: int
+    total: int
 
     def find(self, fonts: Integers, characters: Sequence[str]) -> Integers:
         """Where those glyphs are. Another font stands in for one that lacks a character."""
         places = np.array([self.characters.index(character) for character in characters], np.intp)
-        has = self.strokes.ink[:, 0].reshape(self.count, -1) > 0
+        has = self.strokes.ink[:, 0].reshape(self.total, -1) > 0
         chosen = np.where(has[fonts, places], fonts, has.argmax(axis=0)[places])
-        return chosen * len(self.characters) + places
+        return np.asarray(chosen * len(self.characters) + places)
 
 
 @cache
@@ -104,7 +104,7 @@ def forms() -> tuple[Forms, Forms, Forms]:
 
 
 def _centre_lines(images: Pixels) -> Glyphs:
-    places = np.arange(2, SIDE - 2, 0.5, np.float32)
+    places = np.arange(2, SIDE - 2, 0.5, dtype=np.float32)
     enlarge = (1 - np.abs(places[:, None] - np.arange(SIDE, dtype=np.float32))).clip(0)
     x, y, ink = _clouds(thinned(enlarge @ images @ enlarge.T > 125), STROKE_POINTS)
     share = ink / ink.sum(axis=1, keepdims=True)

@@ -10,7 +10,7 @@ from inkprop.model import cores
 from inkprop.model.arrays import LINE_HEIGHT, Floats, Integers, Mask
 from inkprop.model.data.dataset import NO_CLASS, Samples
 from inkprop.model.data.generated import handwriting, paper
-from inkprop.model.data.generated.glyphs import Glyphs
+from inkprop.model.data.generated.glyphs import STROKE_POINTS, Glyphs
 from inkprop.model.data.generated.texts import labelled, number_text, random_text, turned_text
 from inkprop.model.formats import SYMBOLS, UNKNOWN
 from inkprop.model.ink import line_pen
@@ -25,9 +25,7 @@ _NEAR = 4  # a symbol is to be named within so many pixels of its middle
 class _Line(NamedTuple):
     """A line in pixels, ready to be drawn."""
 
-    x: Floats
-    y: Floats
-    ink: Floats
+    points: Sequence[Floats]  # x, y and ink
     labels: list[tuple[int, float, float]]
     bounds: Floats
     width: float
@@ -59,7 +57,7 @@ def generate_lines(batches: int, size: int, rng: np.random.Generator) -> list[Sa
     nothing = np.zeros(0, np.float32)
     for width in rng.uniform(30, 110, empty):
         bounds = np.array([width / 2, 12, width / 2, 22])
-        lines.append(_Line(nothing, nothing, nothing, [], bounds, width, 20, False, False))
+        lines.append(_Line([nothing] * 3, [], bounds, width, 20, False, False))
     lines = sorted(random.sample(lines, count), key=lambda line: line.width)
     parts = [random.sample(lines[part], size) for part in cores.chunks(count, size)]
     jobs = list(zip(random.sample(parts, batches), rng.spawn(batches), strict=True))
@@ -132,7 +130,7 @@ def _fitted(
         ink[is_dot & ~is_drawn[line]] *= each(rng.uniform(0.42, 1.25, count))[
             is_dot & ~is_drawn[line]
         ]
-    own = slice(None) if is_printed else slice(handwriting.STROKE_POINTS)  # without the join
+    own = slice(None) if is_printed else slice(STROKE_POINTS)  # without the join
     lefts, rights = x[:, own].min(axis=1).tolist(), x[:, own].max(axis=1).tolist()
     bounds = np.stack([before, above, before + length * across, above + tall * scale], axis=1)
     lines = []
@@ -150,21 +148,22 @@ def _fitted(
                 (SYMBOLS.index(symbol), (low + high) / 2 - reach, (low + high) / 2 + reach)
             )
         inked = ink[start:stop] > 0
-        points = (values[start:stop][inked] for values in (x, y, ink))
+        points = [values[start:stop][inked] for values in (x, y, ink)]
         width = bounds[index, 2] + after[index]
         lines.append(
-            _Line(*points, labels, bounds[index], width, scale[index], is_drawn[index], is_printed)
+            _Line(points, labels, bounds[index], width, scale[index], is_drawn[index], is_printed)
         )
     return lines
 
 
 def _rendered(lines: list[_Line], rng: np.random.Generator) -> Samples:
     count = len(lines)
-    xs, ys, inks, symbols, *rest = zip(*lines, strict=True)
+    points, symbols, *rest = zip(*lines, strict=True)
     bounds, widths, sizes, is_drawn, is_printed = map(np.array, rest)
     width = int(np.ceil(widths.max() / WIDTH_STEP)) * WIDTH_STEP
-    owner = np.repeat(np.arange(count), [len(x) for x in xs])
-    amounts = line_pen.density(owner, *map(np.concatenate, (xs, ys, inks)), count, width)
+    owner = np.repeat(np.arange(count), [len(x) for x, _, _ in points])
+    x, y, lengths = map(np.concatenate, zip(*points, strict=True))
+    amounts = line_pen.density(owner, x, y, lengths, count, width)
     weight = rng.random(count) ** 2  # from a fine pen to a marker
     pen = np.where(
         is_drawn,
