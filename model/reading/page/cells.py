@@ -61,7 +61,8 @@ def _inside(grid: Grid, writing: Writing, members: Integers) -> Integers:
     whole, boxes = grid.box(0, 0, *grid.shape), marks.boxes[members]
     beyond = np.maximum(whole[:2] - boxes[:, :2], boxes[:, 2:] - whole[2:]).max(axis=1)
     members = members[beyond < _OVERHANG * writing.sheet.size]
-    return members.compress(grid.locate(marks.x[members], marks.y[members])[2])
+    inside: Integers = members[grid.locate(marks.x[members], marks.y[members])[2]]
+    return inside
 
 
 def _tidy(cell: Piece, writing: Writing) -> None:
