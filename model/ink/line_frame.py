@@ -24,6 +24,7 @@ class View(NamedTuple):
     filled: float = 0.8  # the share of the height that the writing takes
     stretch: float = STRETCH
     slant: float = 0.0  # added to the writing's own
+    contrast: float = 1.0  # a picture's ink is raised to this power, which thins blurred strokes
 
 
 class Framed(NamedTuple):
@@ -48,7 +49,8 @@ def frame_ink(ink: Floats, writing: Box, view: View) -> Framed:
     if view.slant:
         shear = (1, view.slant, -view.slant * LINE_HEIGHT / 2, 0, 1, 0)
         image = image.transform(image.size, Image.Transform.AFFINE, shear, Image.Resampling.BICUBIC)
-    return Framed((np.asarray(image).clip(0, 1) * 255 + 0.5).astype(np.uint8), box)
+    shade = np.asarray(image).clip(0) ** np.float32(view.contrast)
+    return Framed((shade.clip(0, 1) * 255 + 0.5).astype(np.uint8), box)
 
 
 def frame_strokes(strokes: Strokes, view: View) -> Framed:

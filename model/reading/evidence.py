@@ -27,7 +27,12 @@ class Trust(NamedTuple):
 
 
 # The CNN is at its best on a lone digit, and at its worst on one that is cut out of a picture.
-ALONE, DRAWN, PICTURED = Trust(0.4, 0.9, 0.3), Trust(0.7, 0.6, 0.25), Trust(0.9, 0.3, 0.0)
+TRUST = {  # by whether the digit is drawn, and whether it is alone
+    (True, True): Trust(0.4, 0.9, 0.3),
+    (True, False): Trust(0.7, 0.6, 0.25),
+    (False, True): Trust(0.6, 0.6, 0.0),
+    (False, False): Trust(0.9, 0.3, 0.0),
+}
 
 
 def combined(found: Found, seen: Seen, trust: Trust) -> Mapping[str, float]:

@@ -11,7 +11,7 @@ from inkprop.model.reading.answer import GUESS, Line, Symbol
 from inkprop.model.reading.decoding import Found, Judge
 from inkprop.model.reading.evidence import Trust
 from inkprop.model.reading.line_ink import LineInk, Piece
-from inkprop.model.reading.line_network import LineNetwork
+from inkprop.model.reading.line_network import Decoded, LineNetwork
 from inkprop.model.reading.naming import Namer, Seen, shipped
 from inkprop.model.reading.numbers import line_from
 from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
@@ -34,7 +34,7 @@ class LineReader:
         """The inks are all drawn or all pictured."""
         is_drawn = bool(inks) and inks[0].is_drawn
         decoded = self._network.read(inks, self._judge_of, quick)
-        parts = [self._parts(ink, each.found) for ink, each in zip(inks, decoded, strict=True)]
+        parts = list(map(self._parts, inks, decoded))
         asked = {
             (line, k): piece
             for line, (found, pieces, _) in enumerate(parts)
@@ -46,8 +46,7 @@ class LineReader:
         lines = []
         for line, (found, pieces, doubts) in enumerate(parts):
             text = "".join(each.text for each in found)
-            trust = evidence.ALONE if len(found) == 1 else evidence.DRAWN
-            trust = trust if is_drawn else evidence.PICTURED
+            trust = evidence.TRUST[is_drawn, len(found) == 1]
             symbols = [
                 self._digit(each, piece, seen.get((line, k)), trust)
                 if each.is_digit
@@ -62,7 +61,10 @@ class LineReader:
         return partial(fit, self._cnn, ink) if ink.is_drawn else None
 
     def _needs_model(self, found: Found) -> bool:
-        return not self._namer.is_shipped_cnn or found.belief[found.text] < _BEYOND_DOUBT
+        return (
+            not self._namer.is_shipped_cnn
+            or found.certainty * found.belief[found.text] < _BEYOND_DOUBT
+        )
 
     def _digit(self, found: Found, piece: Piece, seen: Seen | None, trust: Trust) -> Symbol:
         if seen is None:
@@ -73,9 +75,10 @@ class LineReader:
             belief = self._namer.belief(seen)
         return evidence.symbol_from(belief, piece, seen, found)
 
-    def _parts(self, ink: LineInk, found: list[Found]) -> _Parts:
+    def _parts(self, ink: LineInk, decoded: Decoded) -> _Parts:
+        found = decoded.found
         if (whole := ink.whole()) and (
-            lone := as_one_digit(self._namer, self._cnn, ink, whole, found)
+            lone := as_one_digit(self._namer, self._cnn, ink, whole, decoded)
         ):
             return _Parts([lone], [whole], [])
         pieces = iter(pieces_of(ink, [each for each in found if each.text]))

@@ -15,6 +15,7 @@ from inkprop.model.reading.line_ink import Piece, divide
 
 _REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
 _WIDEST_DIGIT = 1.3
+_PALEST, _DARK = 0.6 * INK, 1.3 * INK  # of a symbol's ink, and of the part that makes its box
 _PALE = 0.1  # how well ink fits a symbol if none of it is dark: a point may be a speck
 _FLAT = 0.2  # of the picture's height
 
@@ -35,19 +36,21 @@ class PicturedLine(LinePicture):
 
     def whole(self) -> Piece | None:
         rows, columns = self.ink.shape
-        if not self._is_whole_picture or columns > _WIDEST_DIGIT * rows or self.ink.max() < INK:
+        box = Box(*(edge * self.scale for edge in self.writing))
+        if self.ink.max() < INK:
             return None
-        return Piece(
-            Box(*(edge * self.scale for edge in self.writing)),
-            partial(prepare, self._grey, Preparation.HANDWRITING),
-        )
+        if self._is_whole_picture and columns <= _WIDEST_DIGIT * rows:
+            return Piece(box, partial(prepare, self._grey, Preparation.HANDWRITING))
+        if box.width <= _WIDEST_DIGIT * box.height:
+            return Piece(box, lambda: self._normalised(*np.nonzero(self.ink.T > _PALEST)))
+        return None
 
     def pieces(self, places: Sequence[float], texts: Sequence[str]) -> list[Piece | None]:
         height = max(self.writing.height, 0.3 * len(self.ink))
         top = max(0, round(self.writing.top - 0.25 * height))
-        y, x = np.nonzero(self.inner[top : round(self.writing.bottom + 0.25 * height)] > 0.6 * INK)
+        y, x = np.nonzero(self.inner[top : round(self.writing.bottom + 0.25 * height)] > _PALEST)
         y += top
-        strong = self.inner[y, x] > 1.3 * INK
+        strong = self.inner[y, x] > _DARK
         owners = divide(x + 0.5, y + 0.5, places, height) if len(x) else x
         reach = np.array([np.inf if text == UNKNOWN else _REACH * height for text in texts])
         near = np.flatnonzero(np.abs(x - np.array(places)[owners]) < reach[owners])
@@ -67,5 +70,5 @@ class PicturedLine(LinePicture):
 
     def _normalised(self, x: Integers, y: Integers) -> Pixels:
         ink = np.zeros((len(self.ink), np.ptp(x) + 1 if len(x) else 1), np.float32)
-        ink[y, x - x.min(initial=self.ink.shape[1])] = self.ink[y, x] - 0.5 * INK
+        ink[y, x - x.min(initial=self.ink.shape[1])] = np.square(self.ink[y, x] - 0.5 * INK)
         return normalise(ink)

@@ -7,6 +7,7 @@ import numpy as np
 from inkprop.model.formats import DIGITS
 from inkprop.model.reading.decoding import Found, confidence
 from inkprop.model.reading.line_ink import LineInk, Piece
+from inkprop.model.reading.line_network import Decoded
 from inkprop.model.reading.naming import Namer
 
 _NO_INK = 0.02  # the fit of a symbol that has no ink of its own
@@ -40,9 +41,10 @@ def fit(
 
 
 def as_one_digit(
-    model: Namer, cnn: Namer, ink: LineInk, whole: Piece, found: list[Found]
+    model: Namer, cnn: Namer, ink: LineInk, whole: Piece, decoded: Decoded
 ) -> Found | None:
     """All the ink as one digit, if that is the better reading. A lone 1 is not a slash."""
+    found = decoded.found
     text = "".join(each.text for each in found)
     if text in DIGITS:
         return None
@@ -52,9 +54,12 @@ def as_one_digit(
     odds = sure**2 / (1.02 - sure) * (1.02 - line) / max(line, 1e-6)
     if len(text) > 1:
         odds *= _IF_SEVERAL / (fit(cnn, ink, [], found, []) + 1e-6 if ink.is_drawn else 1)
-    elif text:
+    else:
         odds *= _IF_LIKE_ONE if text in _LIKE_ONE else _IF_ALONE
-    if odds < 1 and not (is_open and sure > _CLAIMED):
+    if odds < 1 and not (is_open and ink.is_drawn and sure > _CLAIMED):
         return None
-    digit = DIGITS[seen.probabilities.argmax()]
-    return Found(whole.box.x, odds / (1 + odds), digit, dict.fromkeys(DIGITS, 1 / len(DIGITS)))
+    # Even where the line network saw no digit, it has an opinion on which one is least unlikely.
+    shares = decoded.belief.probabilities[:, : len(DIGITS)].max(axis=0) + 1e-9
+    shares = np.ones(len(DIGITS)) if len(text) > 1 else shares
+    belief = dict(zip(DIGITS, (shares / shares.sum()).tolist(), strict=True))
+    return Found(whole.box.x, odds / (1 + odds), DIGITS[shares.argmax()], belief)
