@@ -7,7 +7,6 @@ import plistlib
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -85,12 +84,13 @@ def _mac_bundle(path: Path) -> None:
 
 
 def _windows_link(path: Path) -> None:
-    from inkprop.gui.windows_link import write_link
+    if sys.platform == "win32":
+        from inkprop.gui.windows_link import write_link
 
-    icon = folders.with_folder(folders.home() / "inkprop.ico")
-    write_atomically(icon, _icon_as("ICO"))
-    without_console = Path(sys.executable).with_name("pythonw.exe")
-    write_link(path, without_console, subprocess.list2cmdline(_ARGUMENTS), icon, _PURPOSE)
+        icon = folders.with_folder(folders.home() / "inkprop.ico")
+        write_atomically(icon, _icon_as("ICO"))
+        without_console = Path(sys.executable).with_name("pythonw.exe")
+        write_link(path, without_console, " ".join(_ARGUMENTS), icon, _PURPOSE)
 
 
 def _icon_as(kind: str) -> bytes:

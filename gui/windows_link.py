@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+assert sys.platform == "win32"  # mypy then checks the rest only for Windows
+
 _SHELL_LINK = UUID("00021401-0000-0000-c000-000000000046").bytes_le
 _I_SHELL_LINK = UUID("000214f9-0000-0000-c000-000000000046").bytes_le
 _I_PERSIST_FILE = UUID("0000010b-0000-0000-c000-000000000046").bytes_le
@@ -19,7 +21,6 @@ _SET_DESCRIPTION, _SET_FOLDER, _SET_ARGUMENTS, _SET_ICON, _SET_PATH = 7, 9, 11, 
 
 def write_link(path: Path, program: Path, arguments: str, icon: Path, description: str) -> None:
     """Raises OSError if Windows refuses."""
-    assert sys.platform == "win32"
     link, file = c_void_p(), c_void_p()
     ctypes.windll.ole32.CoInitialize(None)
     ctypes.oledll.ole32.CoCreateInstance(_SHELL_LINK, None, _IN_PROCESS, _I_SHELL_LINK, byref(link))
@@ -35,6 +36,5 @@ def write_link(path: Path, program: Path, arguments: str, icon: Path, descriptio
 
 
 def _call(interface: c_void_p, method: int, *arguments: Any) -> None:
-    assert sys.platform == "win32"
     prototype = ctypes.WINFUNCTYPE(ctypes.HRESULT, *map(type, arguments))
     prototype(method, "method")(interface, *arguments)

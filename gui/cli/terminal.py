@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from inkprop.model.data.dataset import Dataset
     from inkprop.model.data.line_set import LineSet
 
-_ON_SCREEN: dict[str, Any] = {"delay": 0.3, "mininterval": 0.1}  # in seconds
+_ON_SCREEN: dict[str, Any] = {"delay": 0.3, "mininterval": 0.1, "leave": False}  # in seconds
 _IN_LOG: dict[str, Any] = {"delay": 5, "mininterval": 5, "bar_format": "{l_bar}{bar}{r_bar}\n"}
 
 
@@ -28,7 +28,7 @@ def bar(total: int, unit: str, title: str, **options: Any) -> "tqdm[NoReturn]":
 
     tqdm.monitor_interval = 0  # no watchdog thread
     options = (_ON_SCREEN if sys.stderr.isatty() else _IN_LOG) | options
-    return tqdm(desc=title, total=total, unit=unit, leave=False, dynamic_ncols=True, **options)
+    return tqdm(desc=title, total=total, unit=unit, dynamic_ncols=True, **options)
 
 
 def remark(text: str) -> None:
