@@ -23,18 +23,19 @@ class ModelComparison(QFrame):
         self.setFixedWidth(28 * self.fontMetrics().horizontalAdvance("M") + 20)
         self._worker, self._models = workspace.quick, workspace.models
         self._symbol: Symbol | None = None
-        self.input = ImageView("The network's 28×28 input", "No digit", 168)
+        self.input = ImageView("The network's 28×28 input", "", 168)
         self.bars = Bars("Probabilities of the model in use")
         self.other_bars = Bars("Probabilities of the second model")
         self.other = ModelPicker(self._models, "A second model, to compare", 8, fallback="mlp")
         main = ModelPicker(self._models, "The model in use", 8)
         about = label(
-            "Each digit is reduced to 28×28 pixels and centred. The line network reads the signs.",
+            "The ink is reduced to 28×28 pixels, and centred.",
             "muted",
             wrap=True,
         )
         about.setAlignment(Qt.AlignmentFlag.AlignTop)
         both = row((column(main, (self.bars, 1)), 1), (column(self.other, (self.other_bars, 1)), 1))
+        both.setSpacing(16)
         self.setLayout(
             column(
                 label("What the network sees", "heading"),

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from inkprop.gui.draw.answer_panel import AnswerPanel
 from inkprop.gui.draw.belief_view import BeliefView
-from inkprop.gui.draw.board import Board
+from inkprop.gui.draw.board import HINT, Board
 from inkprop.gui.draw.comparison import ModelComparison
 from inkprop.gui.draw.corrected import CorrectedLine, Item, corrected
 from inkprop.gui.draw.correction_keys import SIGNS
@@ -71,6 +71,7 @@ class DrawPage(QWidget):
         for each in self.findChildren(QPushButton):  # a click leaves the arrow keys to the canvas
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         ink.changed.connect(self._read)
+        self.round.changed.connect(self._round_changed)
         self.board.symbol_clicked.connect(self._select)
         self.answer.corrections.corrected.connect(self._correct)
         self._corrector.changed.connect(self._display)
@@ -99,7 +100,7 @@ class DrawPage(QWidget):
         is_shortcut = event.modifiers() == Qt.KeyboardModifier.ControlModifier
         typed = "" if is_shortcut else event.text()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            (self.round.submit if self.round.isVisible() else self.retype.trigger)()
+            (self.round.submit if self.round.asked else self.retype.trigger)()
         elif event.key() in _STEPS and self._items:
             self._select((self._selected + _STEPS[event.key()]) % len(self._items))
         elif typed in self._classes:
@@ -109,10 +110,18 @@ class DrawPage(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def _round_changed(self) -> None:
+        self.board.hint = "Draw it here." if self.round.asked else HINT
+        self._read()
+
+    def _collects_new_class(self) -> bool:
+        """The model in use cannot know such a drawing, so its answer would only distract."""
+        return self.round.asked not in (None, *self._workspace.models.current.about.classes)
+
     def _read(self) -> None:
         models, strokes = self._workspace.models, self.ink.strokes
         show = partial(self._show, models.current.about.classes)
-        if not strokes:
+        if not strokes or self._collects_new_class():
             self._workspace.quick.cancel("read")
             show(Answer())
         elif self.isVisible():
@@ -144,6 +153,8 @@ class DrawPage(QWidget):
         self._items = [(line, item) for line in lines for item in line.items]
         line, item = self._items[self._selected] if self._items else (None, None)
         remark = "Nothing was recognised." if not item and self.ink.finished else ""
+        if self._collects_new_class():
+            remark = "There will be answers once the new model is trained."
         if item and item.correction:
             kept = ", and kept as a sample" if self._corrector.is_kept(item) else ""
             remark = (f"Corrected to “{item.text}”" if item.text else "Removed") + f"{kept}."

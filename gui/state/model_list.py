@@ -17,8 +17,6 @@ from inkprop.model.nn.model_file import SHIPPED, Description, describe
 if TYPE_CHECKING:
     from inkprop.model.reading.reader import Reader
 
-__all__ = ["DIVERGED", "LIVE", "UNSAVED", "Entry", "ModelList", "Role"]
-
 LIVE, UNSAVED, DIVERGED = "in training", "not saved", "diverged"
 _DEFAULTS = {Role.SYMBOLS: "cnn", Role.LINES: "lines"}
 _SHIPPED_NAMES = {"cnn": "Shipped CNN", "mlp": "Shipped MLP", "lines": "Shipped line network"}

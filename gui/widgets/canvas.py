@@ -20,6 +20,7 @@ from inkprop.gui.widgets.ink import Ink
 from inkprop.model.arrays import Floats
 
 _ERASER_RADIUS = 12
+_ROUNDING = 10  # pixels on each side of a corner, at most
 
 
 class Canvas(QWidget):
@@ -90,12 +91,19 @@ class Canvas(QWidget):
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen)
-        first, *rest = (QPointF(x, y) for x, y in (stroke * self.zoom).tolist())
+        points = stroke * self.zoom
+        path = QPainterPath(first := QPointF(*points[0]))
         painter.drawPoint(first)
-        # Curves from midpoint to midpoint hide the corners between the mouse's reports.
-        path = QPainterPath(first)
-        for point, following in zip(rest, [*rest[1:], *rest[-1:]], strict=True):
-            path.quadTo(point, (point + following) / 2)
+        # Rounding hides the corners between the mouse's reports, and keeps real corners visible.
+        steps = np.diff(points, axis=0)
+        steps *= np.minimum(0.5, _ROUNDING / np.maximum(np.hypot(*steps.T), 1))[:, None]
+        corners = points[1:-1]
+        for x0, y0, *curve in np.hstack(
+            [corners - steps[:-1], corners, corners + steps[1:]]
+        ).tolist():
+            path.lineTo(x0, y0)
+            path.quadTo(*curve)
+        path.lineTo(*points[-1])
         painter.strokePath(path, pen)
 
     def _erases(self, event: QMouseEvent) -> bool:

@@ -41,6 +41,8 @@ def test_from_names_to_a_model_that_reads_a_row(window, until, monkeypatch):
     for name in SHAPES:
         assert page.round.prompt.text() == f"Draw “{name}”"
         draw(page.board, shape(name, rng))
+        until(lambda: workspace.idle)
+        assert not page.answer.text
         QTest.keyClick(page.board, Qt.Key.Key_Return)
     until(lambda: workspace.models.current.is_saved)
     assert window.train.isVisible()

@@ -206,7 +206,7 @@ def main(count=5000, seed=0):
     del collector
     assert not errors
     assert not [problem for problem in soak.problems if "unexpected" in problem]
-    assert held[-1] < held[0] + 60
+    assert held[-1] < held[1] + 60  # the first part may not yet have loaded all that is cached
 
 
 if __name__ == "__main__":
