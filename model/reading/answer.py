@@ -141,9 +141,9 @@ class Answer:
         return [number for row in self.rows for number in row if number.symbols]
 
     @property
-    def digits(self) -> list[Symbol]:
+    def digits(self) -> tuple[Symbol, ...]:
         """Every symbol, in reading order."""
-        return [symbol for number in self.numbers for symbol in number.symbols]
+        return tuple(symbol for number in self.numbers for symbol in number.symbols)
 
     @property
     def unsure(self) -> bool:

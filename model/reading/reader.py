@@ -75,7 +75,7 @@ class Reader:
     def read_picture(
         self,
         picture: Picture | str | Path,
-        report: Callable[[float], None] | None = None,
+        report: Callable[[float], object] | None = None,
         turns: int | None = None,
     ) -> Answer:
         """`report` hears the share that is done, and may raise to cancel. `turns` is the number

@@ -25,7 +25,8 @@ def photographed(
 
     def some(chance: float, low: float, high: float) -> Floats:
         """For each picture, a value in that range by that chance, and else 0."""
-        values: Floats = rng.uniform(low, high, count) * (rng.random(count) < chance)
+        drawn = rng.uniform(low, high, count)
+        values = np.where(rng.random(count) < chance, drawn, 0)
         return values.astype(np.float32)[:, None, None]
 
     def cut_from(sheets: Floats) -> Floats:

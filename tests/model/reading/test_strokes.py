@@ -70,7 +70,7 @@ def test_a_box_surrounds_each_digit(reader):
 
 @pytest.mark.parametrize("strokes", [[], [[]], [[[5, 5]]], [[[5, 5], [5, 5]], [[90, 90]]]])
 def test_no_ink_or_only_taps_give_no_answer(reader, strokes):
-    assert reader.read_strokes(strokes).digits == []
+    assert reader.read_strokes(strokes).digits == ()
 
 
 @pytest.mark.parametrize("dot", [[[90, 98]], [[300, 300], [302, 303]]])
