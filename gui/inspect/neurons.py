@@ -138,8 +138,8 @@ class Neurons(QWidget):
                 down = QPointF(0, 0.85 * line * (row - (len(texts) - 1) / 2))
                 write(painter, centre + down, text, colour, bold=lit)
             if lit:
-                corner = box.topRight() + QPointF(0.55 * line, 0.1 * line)
-                write(painter, corner, column.name, colours.accent, bold=True)
+                corner = box.topRight() + QPointF(0.8 * line, 0)
+                write(painter, corner, column.name, colours.accent, colours.window, bold=True)
             if column.biases is not None and len(column.units) <= NEURONS / 2:
                 below = QPointF(x, box.bottom() + 0.6 * line)
                 write(painter, below, f"b = {short(column.biases[neuron])}", colours.muted)

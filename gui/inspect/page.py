@@ -96,7 +96,11 @@ class InspectPage(QWidget):
 
     def _walked(self) -> None:
         """Once the walk has begun, it keeps its weight when the sample or the model changes."""
-        self._subject = self.inspection and self.inspection.subject
+        if self.inspection and self._subject != self.inspection.subject:
+            self._subject = self.inspection.subject
+            if not self._worker.idle:  # a trace that is under way may follow another weight
+                self._worker.cancel("trace")
+                self._inspect()
         self._show_place()
 
     def _show_place(self) -> None:

@@ -56,8 +56,8 @@ class ProductView(QWidget):
             return QRectF(box.left() + column * size, box.top() + row * size, size, size)
 
         font = self.font()
-        shrink = min(1, size / self.fontMetrics().horizontalAdvance("−0.000"))
-        numbered = shrink > 0.55
+        shrink = min(1, size / self.fontMetrics().horizontalAdvance("−0.000 "))
+        numbered = shrink > 0.5
         painter.drawImage(box, heat_image(grid, limit_of(grid) * (_PALE if numbered else 1)))
         painter.setPen(colours.muted)
         painter.drawRect(box)

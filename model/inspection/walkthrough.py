@@ -66,11 +66,11 @@ def walk(trace: Trace, weight: Weight, classes: tuple[str, ...], rate: float) ->
             steps.append(_backward(trace, path, later)._replace(factors=len(chain)))
     chain.append(Factor(path.names[weight.layer + 1], "w", path.slope(weight.layer)))
     _, gradient = trace.value_and_gradient(weight)
-    check, numerical = _check(trace, weight)
-    for step in (_gradient(trace, path), check, _update(trace, weight, classes, rate)):
-        steps.append(step._replace(factors=len(chain)))
     others = gradient - math.prod(each.value for each in chain)
     others *= abs(others) > 1e-7 * abs(gradient)  # what rounding leaves is no path
+    check, numerical = _check(trace, weight)
+    for step in (_gradient(trace, path, others), check, _update(trace, weight, classes, rate)):
+        steps.append(step._replace(factors=len(chain)))
     return Walk(path, steps, chain, others, gradient, numerical)
 
 
@@ -127,7 +127,7 @@ def _backward(trace: Trace, path: Path, layers: list[int]) -> Step:
     return Step(Phase.BACKWARD, f"Backward: {_words(lines)}", layers, lines, sentence)
 
 
-def _gradient(trace: Trace, path: Path) -> Step:
+def _gradient(trace: Trace, path: Path, other_paths: float) -> Step:
     index = path.weight.layer
     line = workings.weight_gradient(trace, path.weight, path.edges[index], path.units[index + 1])
     _, gradient = trace.value_and_gradient(path.weight)
@@ -136,6 +136,11 @@ def _gradient(trace: Trace, path: Path) -> Step:
         if gradient
         else "It is 0: for this sample, a small change of w does not change the loss."
     )
+    if other_paths:
+        meaning += (
+            f" The factors of our one path, below, multiply to {number(gradient - other_paths)}. "
+            f"All other paths from w to L add {number(other_paths)}."
+        )
     title = "Backward: the gradient of w"
     return Step(Phase.BACKWARD, title, [index], [line], f"{line.sentence} {meaning}")
 

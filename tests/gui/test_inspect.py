@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from inkprop.gui.inspect.maths import rich
 from inkprop.gui.inspect.page import EXPLORE, FOOL, WALK
 from inkprop.gui.inspect.tiles import BLANK, tiles_for
+from inkprop.gui.state.workspace import Specimen
 from inkprop.model.inspection.walkthrough import Phase
 
 from driving import choose, click, draw, retype
@@ -127,3 +128,12 @@ def test_training_goes_step_by_step_without_leaving_the_page(window, page, until
         seen.append(page.inspection.trace.loss)
     assert window.pages.currentWidget() is page
     assert page.training.start.text() == "Continue"
+
+
+def test_the_walk_keeps_its_place_when_a_new_trace_was_under_way(window, page, idle, small):
+    open_view(page, WALK)
+    subject = page.inspection.subject
+    page.specimen.offer(Specimen(small.test.images[0], None))
+    QTest.keyClick(window, Qt.Key.Key_PageDown)
+    idle()
+    assert (page.inspection.subject, page.walk.position) == (subject, 1)

@@ -93,6 +93,7 @@ def test_the_tiny_network_worked_by_hand():
     assert values == [pytest.approx(each) for each in expected]
     assert [link.value for link in walk.chain] == pytest.approx([p - 1, -1, 1, 0.8])
     assert walk.other_paths == pytest.approx((1 - p) * 2 * 0.8)
+    assert "multiply to 0.572. All other paths from w to L add 1.144." in walk.steps[-3].sentence
     assert not any("more terms" in line.numbers for step in walk.steps for line in step.workings)
 
 
