@@ -8,7 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from inkprop.gui.model_actions import ModelActions
-from inkprop.gui.state.model_list import LIVE, Entry
+from inkprop.gui.state.model_entry import Entry
+from inkprop.gui.state.model_list import LIVE
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.controls import Controls
 from inkprop.gui.train.experiments_panel import ExperimentsPanel

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from inkprop.gui.state.model_list import Entry
+from inkprop.gui.state.model_entry import Entry
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.run_data import RunData
 from inkprop.model.nn.history import History

@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
 
 from inkprop.gui.model_actions import ModelActions
-from inkprop.gui.state.model_list import LIVE, Entry
+from inkprop.gui.state.model_entry import Entry
+from inkprop.gui.state.model_list import LIVE
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.widgets.actions import action_button
 from inkprop.gui.widgets.building import column, described, row, tooltip

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from inkprop.gui.state.model_list import DIVERGED, UNSAVED, Entry
+from inkprop.gui.state.model_entry import Entry
+from inkprop.gui.state.model_list import DIVERGED, UNSAVED
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.plan import Plan
 from inkprop.gui.train.recordings import Recordings

@@ -105,7 +105,7 @@ class TrainingThread(QThread):
                 if progress.point or (slow and self.watched):
                     recording.add(history.step, run.network)
                 if self.watched:
-                    recording.measure_within(_WATCHING_SHARE * (history.seconds - began))
+                    recording.keep_up(_WATCHING_SHARE * (history.seconds - began))
                 self._report(run, progress, checkpoint.path, slow)
                 self._save_if_due(checkpoint)
                 if history.finished:

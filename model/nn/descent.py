@@ -3,11 +3,12 @@
 import numpy as np
 
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.backpropagation import Batch, Outcome, backpropagate
+from inkprop.model.nn.backpropagation import Batch, backpropagate
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.layers.dense import Dense
 from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimiser import Optimiser
+from inkprop.model.nn.tally import Tally
 
 
 class Descent:
@@ -36,16 +37,16 @@ class Descent:
         self.first = (dense or learning[-1:] if frozen else learning)[0]
 
     @np.errstate(all="ignore")  # a run that diverges is caught by its loss
-    def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Outcome:
-        """Learn from one batch. `number` counts the steps before this one."""
+    def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Tally:
+        """Learn from one batch, and say how it went. `number` counts the steps before this one."""
         mode = Mode(training=not self.fine_tuning, step=number, seed=(seed, number))
-        outcome = self.find_gradient(batch, mode)
+        tally = self.find_gradient(batch, mode)
         W, dW, memory = self.network.parameters, self.network.gradients, self.optimiser.memory
         start = self.network.offset(self.first)
         self.update(W[start:], dW[start:], memory[:, start:], rate, number + 1)
-        return outcome
+        return tally
 
-    def find_gradient(self, batch: Batch, mode: Mode) -> Outcome:
+    def find_gradient(self, batch: Batch, mode: Mode) -> Tally:
         """Fill `network.gradients` with the gradient of the batch's mean loss."""
         return backpropagate(self.network, batch, mode, 1 / len(batch), self.smoothing, self.first)
 

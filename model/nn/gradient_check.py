@@ -106,4 +106,5 @@ def _compare(subject: str, gradient: Floats, expected: Floats) -> Finding:
     )
     if not math.isfinite(error):
         return Finding(subject, False, detail)
-    return Finding(subject, False, f"{detail}: off by {100 * error:.3g}% of the largest", error)
+    size = f"The difference is {100 * error:.3g}% of the largest gradient."
+    return Finding(subject, False, f"{detail}. {size}", error)

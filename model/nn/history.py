@@ -1,10 +1,11 @@
 """A model's record of how it was trained."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from inkprop.model.nn.layer_text import reads_lines
 from inkprop.model.nn.settings import Settings
+from inkprop.model.nn.tally import Tally
 
 FEW_TO_MEASURE = 200  # with fewer samples, chance alone moves an accuracy by several points
 
@@ -19,32 +20,6 @@ class Point:
     accuracy: float
     validation_loss: float | None = None
     validation_accuracy: float | None = None
-
-
-@dataclass(frozen=True)
-class Tally:
-    """Sums over some batches."""
-
-    loss: float = 0.0
-    right: int = 0
-    samples: int = 0
-    judged: int = 0  # leaves out the samples that have no right answer
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.loss + other.loss,
-            self.right + other.right,
-            self.samples + other.samples,
-            self.judged + other.judged,
-        )
-
-    @property
-    def mean_loss(self) -> float:
-        return self.loss / self.samples
-
-    @property
-    def accuracy(self) -> float:
-        return self.right / max(self.judged, 1)
 
 
 @dataclass(frozen=True)
@@ -70,7 +45,7 @@ class History:
     test_accuracy: float | None = None
     validation_count: int | None = None  # format version 1 did not record these two
     test_count: int | None = None
-    tally: Tally = Tally()  # the batches since the last point
+    tally: Tally = field(default_factory=Tally)  # the batches since the last point
     first_step: int = 0  # where the schedule starts; later than 0 once epochs have been added
     blew_up_at: int | None = None  # the first step with a far higher loss than at the start
     diverged: bool = False

@@ -43,7 +43,7 @@ class Description:
         """How its training ended, in a few words."""
         history = self.history
         if history and not history.finished:
-            return f"stopped at {history.step / history.steps:.0%}"
+            return f"stopped at step {history.step:,}"
         return history.test_text if history else ""
 
 

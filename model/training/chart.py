@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 Span: TypeAlias = tuple[float, float]
 
 PERCENT = (0.0, 100.0)
@@ -14,6 +16,8 @@ COLOURS = (
     *("#56b4e9", "#8d6bd1", "#8a8a2e", "#a0693c", "#7f8794"),
 )
 _MOST_TICKS = 7
+# For a legend, as shares of the plot. There are few places, so that it seldom moves.
+_PLACES, _RIGHT_SIDE, _ENOUGH_ROOM = (0.1, 0.9, 0.35, 0.65), 0.2, 0.15
 _NARROW = 6  # a log scale whose ends have a smaller ratio gets evenly spaced values
 
 
@@ -58,6 +62,24 @@ class Chart:
         fitted = (low, high) if low < high else (low / 2, 2 * high or 1)
         across = (-0.5, len(self.x_names) - 0.5) if self.x_names else (0, max(right, self.reach))
         return across, self.y_range or fitted
+
+    def free_height(self) -> float:
+        """A height at which the right side has no curves, from 0 (bottom) to 1 (top)."""
+        (left, right), ends = self.ranges()
+        warp = np.log10 if self.log else np.asarray
+        low, high = warp(ends)
+        across = np.linspace(right - _RIGHT_SIDE * (right - left), right, 8)
+        heights = [
+            (y - low) / (high - low)
+            for series in self.series
+            for y in np.interp(across, series.x, warp(series.y), np.nan, np.nan)
+            if np.isfinite(y)
+        ]
+
+        def room(place: float) -> float:
+            return min([_ENOUGH_ROOM, *(abs(place - height) for height in heights)])
+
+        return max(_PLACES, key=room)
 
 
 def colour(number: int) -> str:

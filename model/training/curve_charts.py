@@ -12,6 +12,7 @@ from inkprop.model.training.watching.recording import Recording
 _SMALLEST_ERROR, _SMALLEST_LOSS = 0.01, 1e-4  # a log scale has no zero
 _FEWEST_STEPS = 10  # along the axis, so that its labels are whole numbers
 _MOST_MARKS = 20  # for each run
+_LONGEST_NAME = 30  # letters; a longer one would cover the curves
 
 
 class Plotted(NamedTuple):
@@ -88,7 +89,7 @@ def _over_time(
     y_range: Span | None,
 ) -> Chart:
     marks = []
-    for _, history, ink, _ in runs:
+    for name, history, ink, _ in runs:
         marks += [
             Mark(change.seconds if seconds else change.step, change.text, ink)
             for change in history.changes[-_MOST_MARKS:]
@@ -96,7 +97,10 @@ def _over_time(
         if history.diverged:
             step = history.blew_up_at or history.step
             at = next(point for point in history.curve if point.step >= step)
-            marks.append(Mark(at.seconds if seconds else step, "diverged", ink))
+            text = (
+                f"{name} diverged" if len(runs) > 1 and len(name) <= _LONGEST_NAME else "diverged"
+            )
+            marks.append(Mark(at.seconds if seconds else step, text, ink))
     x_title, reach = ("Seconds", 1) if seconds else ("Steps", _FEWEST_STEPS)
     return Chart(x_title, title, tuple(series), log, y_range, reach, tuple(marks))
 

@@ -11,9 +11,9 @@ from inkprop.model.arrays import Floats, Integers
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.mnist import mnist
 from inkprop.model.errors import InkpropError
-from inkprop.model.nn.history import Tally
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.network import Network
+from inkprop.model.nn.tally import Tally
 from inkprop.model.training.checks import require_type
 
 _PART_BYTES, _PART_SAMPLES = 200 << 20, 1024  # for each core

@@ -13,12 +13,13 @@ from inkprop.model.data.dataset import Dataset
 from inkprop.model.data.line_set import LineSet
 from inkprop.model.nn.descent import Descent
 from inkprop.model.nn.fast.parallel_descent import ParallelDescent
-from inkprop.model.nn.history import Change, History, Point, Tally
+from inkprop.model.nn.history import Change, History, Point
 from inkprop.model.nn.initial_weights import initialise
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.network import Network
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Settings
+from inkprop.model.nn.tally import Tally
 from inkprop.model.training import curve, divergence
 from inkprop.model.training.checks import check, continued, history_of, require_same_data
 from inkprop.model.training.evaluation import is_guessing, tallies
@@ -138,8 +139,7 @@ class Run:
             batch, settings = next(batches), history.settings
             descent.freeze_convolutions(settings.frozen)
             rate, number = history.rate_at(history.step), history.step - history.first_step
-            outcome = descent.step(batch, rate, number, settings.seed)
-            self._last_batch = Tally(outcome.loss, outcome.right, len(batch), outcome.judged)
+            self._last_batch = descent.step(batch, rate, number, settings.seed)
             self._note(
                 step=history.step + 1,
                 samples=history.samples + len(batch),

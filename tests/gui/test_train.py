@@ -15,6 +15,7 @@ from inkprop.model.training.chart import COLOURS, Style
 from inkprop.model.training.experiments.catalogue import EXPERIMENTS
 from inkprop.model.training.presets import preset
 from inkprop.model.training.run import Run
+from inkprop.model.training.watching import recording
 
 from driving import answer_dialog, choose, click, draw, retype
 from inks import write
@@ -23,8 +24,10 @@ SHORT = {"layers": "dense16 relu dense10", "samples": 640, "epochs": 3, "validat
 
 
 @pytest.fixture
-def page(window, until):
-    """With a short run planned."""
+def page(window, until, monkeypatch):
+    """With a short run planned, and small snapshots."""
+    monkeypatch.setattr(recording, "_SAMPLES", 20)
+    monkeypatch.setattr(recording, "MOST_SNAPSHOTS", 4)
     window.turn_to(window.train)
     until(window.train.controls.start.isEnabled)
     choose(window.train.setup.preset, "cnn-quick")
@@ -99,7 +102,7 @@ def test_step_change_draw_stop_resume_and_more_epochs(window, page, until, ended
     assert window.workspace.models.current.key == LIVE
     QTest.keyClick(window, Qt.Key.Key_Period, Qt.KeyboardModifier.ControlModifier)
     until(lambda: window.workspace.models.current.can_resume)
-    assert window.workspace.models.current.about.history.step == 3
+    assert window.workspace.models.current.about.outcome == "stopped at step 3"
     window.turn_to(page)
     assert page.controls.rate.value() == 0.02
     click(*resume_buttons(page))
@@ -275,6 +278,7 @@ def test_an_experiment_shows_its_view_and_opens_its_settings(window, page, until
     click(panel.start)
     QTest.keyClick(panel.list, Qt.Key.Key_Down)
     assert not (panel.running or panel.answer.isVisible())
+    assert (panel.method.isVisible(), "sigmoids" in panel.method.text()) == (True, True)
     click(panel.start)
     until(panel.answer.isVisible)
     gradients = panel.views.inside.gradients

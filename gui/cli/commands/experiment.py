@@ -11,6 +11,7 @@ from inkprop.model.storage import require_writable, write_atomically
 from inkprop.model.training.experiments.catalogue import EXPERIMENTS
 from inkprop.model.training.experiments.experiment import Results, Trial
 
+_WIDTH = 88  # of the text
 _COLUMNS = {
     "accuracy": ("training", ".1%"),
     "validation_accuracy": ("validation", ".1%"),
@@ -41,7 +42,8 @@ def run(options: Namespace) -> int:
 
         write_atomically(options.report, experiment_report(results).encode())
     if not options.json:
-        print(f"{experiment.question}\n\n{_heading(results)}")
+        method = textwrap.fill(experiment.method, _WIDTH)
+        print(f"{experiment.question}\n{method}\n\n{_heading(results)}")
     for name, trials in results.trials.items():
         epochs, values = results.mean(name)
         figures = _figures(trials)
@@ -54,7 +56,7 @@ def run(options: Namespace) -> int:
         text = _row(name, cells) + "  diverged" * figures["diverged"]
         terminal.result(options.json, fields | {"measure": experiment.measure_name} | figures, text)
     if not options.json:
-        print(f"\n{textwrap.fill(experiment.answer, 88)}")
+        print(f"\n{textwrap.fill(experiment.answer, _WIDTH)}")
     return 0
 
 

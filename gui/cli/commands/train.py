@@ -112,7 +112,9 @@ def _check_curve_file(options: Namespace) -> None:
 
 def _results(training: Run) -> str:
     history = training.history
-    text = f"Trained on {history.samples:,} samples in {history.seconds:.1f} s.\n"
+    epochs, size = history.settings.epochs, training.data.epoch_size
+    passes = "1 epoch" if epochs == 1 else f"{epochs:,} epochs"
+    text = f"Trained for {passes} of {size:,} samples in {history.seconds:.1f} s.\n"
     if history.test_accuracy is not None:
         return f"{text}Test accuracy: {history.test_accuracy:.2%} of {history.test_count:,}\n"
     if validation := history.validation_text:

@@ -108,6 +108,9 @@ class ChartView(QWidget):
         for mark in set(chart.marks) - self._marks.keys():
             self._marks[mark] = self._upright_line(mark)
         self._name_curves()
+        if self._legend is not None:
+            down = 1 - chart.free_height()
+            self._legend.anchor(itemPos=(1, down), parentPos=(1, down), offset=(-6, 0))
         self._fit()
 
     def _filled(self, curve: pg.PlotDataItem, series: Series) -> pg.PlotDataItem:
@@ -148,8 +151,6 @@ class ChartView(QWidget):
             name = self.fontMetrics().elidedText(series.name, Qt.TextElideMode.ElideMiddle, room)
             self._legend.addItem(curve, html.escape(name))
         self._legend.setVisible(bool(named))
-        falls = self.chart.log and not self.chart.x_names  # an error or a loss, over time
-        self._legend.setOffset((-6, 4 if falls else -6))
 
     def _fit(self) -> None:
         if self._moved_by_user:

@@ -95,14 +95,15 @@ def _accuracy_at(history: History, step: int) -> str:
 def _note(view: View, recording: Recording, snapshot: Snapshot) -> str:
     if view == View.WEIGHTS:
         return (
-            f"{len(snapshot.weights)} units of the first layer, {recording.weighted_layers[0]}. "
-            "Orange is positive and blue is negative. Each unit has its own colour scale. "
+            f"Each tile is one filter or unit of the first layer, {recording.weighted_layers[0]}, "
+            "with its own colour scale. Orange is positive and blue is negative. "
             f"The largest weight is {snapshot.largest_weight:.2g}."
         )
     if view == View.GRADIENTS:
         return (
             "A layer with a much smaller gradient than the others learns slowly. "
-            "A dead or saturated unit passes almost no gradient back. 0 is drawn as 1e-12."
+            "A dead or saturated unit passes almost no gradient back. "
+            "A gradient of 0 is drawn at 1e-12."
         )
     part = "validation" if recording.on_validation else "training"
     return (

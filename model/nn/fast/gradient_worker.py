@@ -14,10 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from inkprop.model import cores
-from inkprop.model.nn.backpropagation import Batch, Outcome, backpropagate
+from inkprop.model.nn.backpropagation import Batch, backpropagate
 from inkprop.model.nn.fast.worker_process import WorkerLost, WorkerProcess
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.network import Network
+from inkprop.model.nn.tally import Tally
 
 
 class Job(NamedTuple):
@@ -29,7 +30,7 @@ class Job(NamedTuple):
     smoothing: float
     first: int
 
-    def run(self, network: Network) -> Outcome:
+    def run(self, network: Network) -> Tally:
         with cores.alone():
             return backpropagate(network, *self)
 
@@ -56,14 +57,14 @@ class GradientWorker:
         if self._busy:
             self._busy.send(job)
 
-    def finish(self) -> Outcome:
-        outcome: Outcome | None = None
+    def finish(self) -> Tally:
+        tally: Tally | None = None
         if self._busy:
             with suppress(WorkerLost):
-                outcome = self._busy.receive()
-        outcome = outcome or self._job.run(self._twin)
+                tally = self._busy.receive()
+        tally = tally or self._job.run(self._twin)
         self._network.gradients += self._twin.gradients
-        return outcome
+        return tally
 
     def close(self) -> None:
         if self.process and self._memory:
@@ -110,7 +111,7 @@ def _move_into(memory: SharedMemory, network: Network) -> None:
             rest = rest[values.size :]
 
 
-def _serve(text: str, side: int, name: str) -> Callable[[Job], Outcome]:
+def _serve(text: str, side: int, name: str) -> Callable[[Job], Tally]:
     # The memory is the parent's to remove. Python 3.13 has `track=False` for this.
     resource_tracker.register = lambda name, rtype: None
     network = Network(text, side)

@@ -7,11 +7,12 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.backpropagation import Batch, Outcome
+from inkprop.model.nn.backpropagation import Batch
 from inkprop.model.nn.descent import Descent
 from inkprop.model.nn.fast.gradient_worker import GradientWorker, Job
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.layers.convolution import Convolution
+from inkprop.model.nn.tally import Tally
 
 # With less to do than this, handing work to another core costs more than it saves.
 _FEWEST_SAMPLES = 32
@@ -38,11 +39,11 @@ class ParallelDescent(Descent):
     def _convolves(self) -> bool:
         return any(isinstance(layer, Convolution) for layer in self.network.layers)
 
-    def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Outcome:
+    def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Tally:
         with cores.one_blas_thread():
             return super().step(batch, rate, number, seed)
 
-    def find_gradient(self, batch: Batch, mode: Mode) -> Outcome:
+    def find_gradient(self, batch: Batch, mode: Mode) -> Tally:
         network, size = self.network, len(batch)
         fewest = _FEWEST_LINES if network.reads_lines else _FEWEST_SAMPLES
         parts = cores.split(size, max(fewest, _FEWEST_BYTES // network.bytes_per_sample))
@@ -63,8 +64,8 @@ class ParallelDescent(Descent):
         workers = self._workers[: len(others)]
         for worker, job in zip(workers, others, strict=True):
             worker.begin(job)
-        outcomes = [own.run(network), *(worker.finish() for worker in workers)]
-        return Outcome(*map(sum, zip(*outcomes, strict=True)))
+        tally = own.run(network)
+        return sum((worker.finish() for worker in workers), tally)
 
     def update(self, W: Floats, dW: Floats, memory: Floats, rate: float, t: int) -> None:
         if t % _CLEARING_STEPS == 0:

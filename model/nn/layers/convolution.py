@@ -70,10 +70,14 @@ class Convolution(Layer):
         return y
 
     def backward(self, dy: Floats) -> Floats:
+        """dx[c, i, j] = Σ W[f, c, u, v] · dy[f, i − u, j − v]: see `input_gradient` above."""
         return self.products.input_gradient(dy)
 
     def backward_params(self, dy: Floats) -> None:
-        """db[f] = Σ dy[f], summed over all places and samples."""
+        """dW[f, c, u, v] = Σ dy[f, i, j] · x[c, i + u, j + v], and db[f] = Σ dy[f, i, j].
+
+        Both are summed over all places i, j and all samples. See `filter_gradient` above.
+        """
         self.grads["W"][...] = self.products.filter_gradient(dy)
         np.einsum("ifjn->f", dy, out=self.grads["b"])
 

@@ -54,6 +54,7 @@ class Trial(NamedTuple):
 @dataclass(frozen=True)
 class Experiment:
     question: str
+    method: str  # what is compared; it does not give the answer away
     answer: str
     runs: dict[str, Settings]
     view: View  # the one that shows the answer

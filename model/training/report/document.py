@@ -70,7 +70,8 @@ def experiment_report(results: Results) -> str:
     both = layer_charts(plotted, 0)[0], layer_charts(plotted, last)[1]
     note = "The gradients are those of the first weights; the dead units are those at the end."
     sections.append(_charts("Layers", note, both, plotted))
-    return _document(experiment.question, experiment.answer, runs, sections)
+    summary = f"{experiment.method} {experiment.answer}"
+    return _document(experiment.question, summary, runs, sections)
 
 
 def _document(title: str, summary: str, runs: Sequence[Reported], sections: list[str]) -> str:

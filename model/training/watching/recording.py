@@ -44,9 +44,15 @@ class Recording:
         self.samples: Samples = samples[chosen[: _LINES if network.reads_lines else _SAMPLES]]
         self.weighted_layers = [layer.word for layer in weighted_layers(network)]
         self.activations = [layer.word for layer in activations(network)]
-        self.snapshots: tuple[Snapshot, ...] = earlier.snapshots if earlier else ()
+        self._measured: tuple[Snapshot, ...] = earlier.snapshots if earlier else ()
+        self._preview: Snapshot | None = None  # of the newest copy, ahead of its turn
         self.seconds = 0.0  # spent on measuring
         self._waiting: tuple[_Copy, ...] = ()
+
+    @property
+    def snapshots(self) -> tuple[Snapshot, ...]:
+        preview, measured = self._preview, self._measured
+        return (*measured, preview) if preview and preview.step > _last_step(measured) else measured
 
     @property
     def is_complete(self) -> bool:
@@ -57,20 +63,34 @@ class Recording:
         most = int(np.clip(_WAITING_BYTES // network.parameters.nbytes, 2, MOST_SNAPSHOTS))
         self._waiting = extended(self._waiting, _Copy(step, network.copy()), most)
 
-    def measure_within(self, seconds: float) -> None:
-        """Measure waiting copies, for as long as all measuring has taken less than `seconds`."""
+    def keep_up(self, seconds: float) -> None:
+        """Measure the newest copy first, while all measuring has taken less than `seconds`.
+
+        So a live view shows the present. That copy is measured again in its turn, because each
+        map starts from the one before it, which keeps a replay smooth.
+        """
+        if len(self._waiting) > 1 and self.seconds < seconds:
+            self._preview = self._measure(self._waiting[-1], self.snapshots) or self._preview
         while self._waiting and self.seconds < seconds:
             self.measure_next()
 
     def measure_next(self) -> None:
-        began, (step, network) = perf_counter(), self._waiting[0]
-        earlier = self.snapshots[-1] if self.snapshots else None
-        if np.isfinite(network.parameters).all() and not (earlier and earlier.step >= step):
-            latest = snapshot(network, step, self.samples, earlier)
-            self.snapshots = extended(self.snapshots, latest, MOST_SNAPSHOTS)
+        if latest := self._measure(self._waiting[0], self._measured):
+            self._measured = extended(self._measured, latest, MOST_SNAPSHOTS)
         self._waiting = self._waiting[1:]
-        self.seconds += perf_counter() - began
 
     def at(self, step: int) -> Snapshot | None:
         """The last snapshot up to a step."""
         return next((each for each in reversed(self.snapshots) if each.step <= step), None)
+
+    def _measure(self, copy: _Copy, before: tuple[Snapshot, ...]) -> Snapshot | None:
+        if copy.step <= _last_step(before) or not np.isfinite(copy.network.parameters).all():
+            return None
+        began = perf_counter()
+        latest = snapshot(copy.network, copy.step, self.samples, before[-1] if before else None)
+        self.seconds += perf_counter() - began
+        return latest
+
+
+def _last_step(snapshots: tuple[Snapshot, ...]) -> int:
+    return snapshots[-1].step if snapshots else -1

@@ -47,6 +47,7 @@ def activations(network: Network) -> list[Layer]:
 
 
 @np.errstate(all="ignore")  # the network may be about to diverge
+@cores.one_blas_thread()  # on matrices this small, its threads mostly wait for each other
 def snapshot(network: Network, step: int, samples: Samples, earlier: Snapshot | None) -> Snapshot:
     """It changes the network's running averages, so give it a copy."""
     size = max(1, min(_PART_SAMPLES, _PART_BYTES // network.bytes_per_sample))

@@ -57,7 +57,7 @@ def test_the_examples_in_the_manual_are_right(write, capsys, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("return dy /", "return 1.5 * dy /", r"softplus: dx is WRONG.* off by 50%"),
+        ("return dy /", "return 1.5 * dy /", r"softplus: dx is WRONG.* difference is 50%"),
         ("return dy /", "return 1 /", "softplus: dx is WRONG"),
         ("return dy /", "return np.nan * dy /", "softplus: dx is WRONG.* nan"),
         ("np.minimum(", "np.maximum(", "(?s)prelu: dx is right.*prelu: da is WRONG"),

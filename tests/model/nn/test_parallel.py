@@ -31,7 +31,8 @@ def test_any_number_of_cores_takes_the_plain_step(text, count, small, monkeypatc
     expected = Descent(plain, SGD(plain.parameters.size)).step(batch, rate=0.1, number=0)
     monkeypatch.setattr(cores, "COUNT", count)
     with closing(ParallelDescent(network, SGD(network.parameters.size))) as descent:
-        assert descent.step(batch, rate=0.1, number=0) == pytest.approx(expected, rel=1e-4)
+        tally = descent.step(batch, rate=0.1, number=0)
+    assert vars(tally) == pytest.approx(vars(expected), rel=1e-4)
     np.testing.assert_allclose(network.parameters, plain.parameters, atol=1e-4)
 
 

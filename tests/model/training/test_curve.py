@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkprop.model.nn.history import History, Point, Tally
+from inkprop.model.nn.history import History, Point
 from inkprop.model.nn.model_file import load_model
 from inkprop.model.nn.settings import Settings
+from inkprop.model.nn.tally import Tally
 from inkprop.model.training import curve
-from inkprop.model.training.chart import Style, ticks
+from inkprop.model.training.chart import PERCENT, Chart, Series, Style, ticks
 from inkprop.model.training.curve_charts import Plotted, accuracy_chart, loss_charts
 from inkprop.model.training.presets import preset
 from inkprop.model.training.run import Run
@@ -94,3 +95,11 @@ def test_ticks_are_few_and_lie_between_the_ends(low, factor, log):
     values = [value for value, _ in ticks(low, low * factor, log)]
     assert 2 <= len(values) <= 9
     assert low * 0.999 <= min(values) < max(values) <= low * factor * 1.001
+
+
+@pytest.mark.parametrize(
+    ("ends", "place"), [((), 0.1), ((95,), 0.1), ((10,), 0.9), ((10, 95), 0.35)]
+)
+def test_the_legend_gives_way_to_the_curves(ends, place):
+    series = tuple(Series("a", (1, 2, 100), (10, end, end), "red", Style.BOLD) for end in ends)
+    assert Chart("", "", series, y_range=PERCENT).free_height() == place

@@ -1,15 +1,36 @@
 """Each claim that an experiment's answer makes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from inkprop.model.data.mnist import mnist
 from inkprop.model.nn.network import Network
+from inkprop.model.training import curve, training_data
 from inkprop.model.training.experiments.catalogue import EXPERIMENTS
 from inkprop.model.training.experiments.experiment import Results
 from inkprop.model.training.experiments.toy_task import bands
 from inkprop.model.training.run import Run
+from inkprop.model.training.watching import snapshot as snapshot_module
 
 CHANCE = 0.15  # at most
+
+
+@pytest.fixture(scope="module", autouse=True)
+def only_what_the_claims_need():
+    """The runs are the real ones, but no claim is about the map or the test samples."""
+    data = replace(mnist(), test=mnist().test[:20])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(training_data, "mnist", lambda: data)
+        patch.setattr(snapshot_module, "tsne", lambda *_: None)
+        yield
+
+
+@pytest.fixture
+def ends_only(monkeypatch):
+    """Validation at the first and the last step only."""
+    monkeypatch.setattr(curve, "_MOST_PLANNED", 2)
 
 
 def results_of(name):
@@ -47,7 +68,7 @@ def test_overfitting():
     assert accuracy(many) > accuracy(distorted) > accuracy(few)
 
 
-def test_vanishing_gradients():
+def test_vanishing_gradients(ends_only):
     sigmoid, relu = runs = runs_of("vanishing-gradients")
     hidden = [Run(run.history.settings).network for run in runs]
     end = hidden[0].offset(len(hidden[0].layers) - 1)
@@ -61,7 +82,7 @@ def test_vanishing_gradients():
     assert accuracy(relu) > 0.85
 
 
-def test_initial_weights():
+def test_initial_weights(ends_only):
     zero, small, right, large = runs_of("initial-weights")
     assert not any(any(snapshot.gradients) for snapshot in zero.recording.snapshots)
     assert (first_gradients(right) > 1000 * first_gradients(small)).all()
@@ -82,7 +103,7 @@ def test_too_high_rate():
     assert highest.history.step <= 10
 
 
-def test_shuffled_pixels():
+def test_shuffled_pixels(ends_only):
     mlp, mlp_shuffled, cnn, cnn_shuffled = map(accuracy, runs_of("shuffled-pixels"))
     assert abs(mlp - mlp_shuffled) < 0.01
     assert 1 - cnn_shuffled > 2 * (1 - cnn)

@@ -37,7 +37,7 @@ def test_a_report_holds_all_that_is_handed_in_and_needs_no_other_file(small):
     assert all(source.startswith("data:image/png") for source in sources)
     assert not [tag for tag, found in page.tags if tag in ("script", "link") or "href" in found]
     assert sum(tag == "polyline" for tag, _ in page.tags) == 3 * 4
-    assert {MARKUP, "4321", good.history.test_text, "diverged"} <= set(page.texts)
+    assert {MARKUP, "4321", good.history.test_text, "bad diverged"} <= set(page.texts)
     at = page.texts.index("Confusion matrix: the true class in rows, the answer in columns")
     cells = page.texts[at + 11 : at + 121]
     assert sum(int(cell) for cell in cells if cell.isdigit()) == len(small.test)

@@ -65,10 +65,28 @@ def test_recording_is_bounded_and_leaves_the_run_as_it_was(small, monkeypatch):
     for progress in run.progress():
         recording.add(progress.history.step, run.network)
         assert len(recording._waiting) <= 5 >= len(recording.snapshots)
-    recording.measure_within(float("inf"))
+    recording.keep_up(float("inf"))
     assert [each.step for each in recording.snapshots[::4]] == [1, run.history.steps]
     assert recording.snapshots[-1].weights.shape == (12, 28, 28)
     assert (
         score(run.network, small.test).loss
         == score(Run(settings, small).finish().network, small.test).loss
     )
+
+
+def test_a_live_view_gets_the_newest_step_first_and_a_replay_is_the_same(small):
+    run = Run(Settings("dense10", validation=40), small)
+    live, later = Recording(run.network, run.data), Recording(run.network, run.data)
+    for step in range(1, 5):
+        run.network.parameters[::step] *= 0.5
+        for recording in (live, later):
+            recording.add(step, run.network)
+    live.keep_up(1e-9)
+    assert ([each.step for each in live.snapshots], live.is_complete) == ([4], False)
+    live.measure_next()
+    assert [each.step for each in live.snapshots] == [1, 4]
+    for recording in (live, later):
+        while not recording.is_complete:
+            recording.measure_next()
+    for ours, theirs in zip(live.snapshots, later.snapshots, strict=True):
+        np.testing.assert_array_equal(ours.places, theirs.places)
