@@ -14,6 +14,7 @@ from inkprop.model.inspection.walkthrough import Phase, Step
 _NARROWEST = 6.6  # lines of text, for a column
 _WIDEST = 20
 _ROOM_FOR_WEIGHTS = 9
+_HALF_WIDTH = 1.9  # of a neuron
 
 
 class Neurons(QWidget):
@@ -66,7 +67,12 @@ class Neurons(QWidget):
         return QPointF(self._left + (k + 0.5) * self._pitch, top + share * (self.height() - top))
 
     def _edge(self, k: int, to: int, source: int) -> QLineF:
-        return QLineF(self._centre(k - 1, source), self._centre(k, to))
+        side = QPointF(_HALF_WIDTH * self.fontMetrics().height(), 0)
+        return QLineF(self._centre(k - 1, source) + side, self._centre(k, to) - side)
+
+    def _path_rises_after(self, k: int) -> bool:
+        ends = self._columns[k : k + 2]
+        return len(ends) == 2 and self._edge(k + 1, ends[1].on_path, ends[0].on_path).dy() < 0
 
     def _has_value(self, column: Column) -> bool:
         going_forward = self._step.phase in (Phase.START, Phase.FORWARD)
@@ -93,27 +99,21 @@ class Neurons(QWidget):
         painter.setPen(QPen(self._path_colour(k), 5 if now else 2.5, style))
         painter.drawLine(edge)
         if column.layer == self._weight_layer:
-            write(painter, edge.pointAt(0.66), "w", colours.on_accent, self._path_colour(k), True)
+            write(painter, edge.pointAt(0.72), "w", colours.on_accent, self._path_colour(k), True)
 
     def _paint_weights(self, painter: QPainter, k: int) -> None:
-        column, colours = self._columns[k], theme.colours()
+        """Near the edge's start, where few edges cross, but clear of the neuron."""
+        column, colours, metrics = self._columns[k], theme.colours(), self.fontMetrics()
         if column.biases is None:
             return
         path = column.on_path, self._columns[k - 1].on_path
         for at in np.ndindex(column.slopes.shape):
             if (lit := at == path) or column.slopes.size <= 2 * NEURONS:
-                place, text = (
-                    self._edge(k, *at).pointAt(0.23 if len(column.slopes.T) > 2 else 0.33),
-                    short(column.slopes[at]),
-                )
-                write(
-                    painter,
-                    place,
-                    text,
-                    colours.text if lit else colours.muted,
-                    colours.window,
-                    lit,
-                )
+                text, edge = short(column.slopes[at]), self._edge(k, *at)
+                clear = metrics.horizontalAdvance(f"{text}   ") / 2 / edge.dx()
+                place = edge.pointAt(max(0.2 if len(column.slopes.T) > 2 else 0.3, clear))
+                colour = colours.text if lit else colours.muted
+                write(painter, place, text, colour, colours.window, lit)
 
     def _paint_column(self, painter: QPainter, k: int) -> None:
         column, colours, line = self._columns[k], theme.colours(), self.fontMetrics().height()
@@ -125,7 +125,8 @@ class Neurons(QWidget):
             zip(column.values, column.gradients, strict=True)
         ):
             centre, lit = self._centre(k, neuron), neuron == column.on_path
-            box = QRectF(centre.x() - 1.9 * line, centre.y() - radius, 3.8 * line, 2 * radius)
+            half = QPointF(_HALF_WIDTH * line, radius)
+            box = QRectF(centre - half, centre + half)
             painter.setPen(
                 QPen(QColor(colours.accent if lit else colours.muted), 2.5 if lit else 1)
             )
@@ -138,8 +139,9 @@ class Neurons(QWidget):
                 down = QPointF(0, 0.85 * line * (row - (len(texts) - 1) / 2))
                 write(painter, centre + down, text, colour, bold=lit)
             if lit:
-                corner = box.topRight() + QPointF(0.8 * line, 0)
-                write(painter, corner, column.name, colours.accent, colours.window, bold=True)
+                corner = box.bottomRight() if self._path_rises_after(k) else box.topRight()
+                place = corner + QPointF(0.6 * line, -0.1 * line)
+                write(painter, place, column.name, colours.accent, bold=True)
             if column.biases is not None and len(column.units) <= NEURONS / 2:
                 below = QPointF(x, box.bottom() + 0.6 * line)
                 write(painter, below, f"b = {short(column.biases[neuron])}", colours.muted)

@@ -68,7 +68,7 @@ def experiment_report(results: Results) -> str:
         sections.append(_charts("Trials", note, [results.chart()], plotted))
     last = max(run.history.step for run in plotted)
     both = layer_charts(plotted, 0)[0], layer_charts(plotted, last)[1]
-    note = "The gradients are those of the first weights; the dead units are those at the end."
+    note = "The gradients are measured at the start of each run, and the dead units at its end."
     sections.append(_charts("Layers", note, both, plotted))
     summary = f"{experiment.method} {experiment.answer}"
     return _document(experiment.question, summary, runs, sections)
