@@ -46,8 +46,7 @@ def ruled_table(grid: Grid, writing: Writing, free: Integers) -> tuple[Block, In
     ]
     merged = merge_cells(grid, writing, cells)
     table = Block(cells, grid.box(0, 0, rows, columns), is_table=True)
-    cut_off = members[writing.at_edge(members) & writing.are_large(members, size)]
-    doubtful = parted | guessed | set(cut_off.tolist())
+    doubtful = parted | guessed | set(writing.cut_off(members, size).tolist())
     for cell in table.written:
         cell.doubtful |= cell not in merged and not doubtful.isdisjoint(cell.marks.tolist())
         _tidy(cell, writing)

@@ -29,7 +29,7 @@ class Layout:
     blocks: list[Block]
 
 
-def find_layout(sheet: Sheet, pause: Callable[[], None]) -> Layout:
+def find_layout(sheet: Sheet, pause: Callable[[], object]) -> Layout:
     """`pause` is called between the steps, and may raise to cancel."""
     sheet = with_dots_joined(sheet)
     level = trace(sheet.ink, sheet.faintest, sheet.size)
@@ -52,7 +52,11 @@ def find_layout(sheet: Sheet, pause: Callable[[], None]) -> Layout:
             table, free = found
             blocks.append(table)
     pause()
-    blocks += blocks_of(writing, find_lines(writing, _without_clutter(writing, free)))
+    loose = blocks_of(writing, find_lines(writing, _without_clutter(writing, free)))
+    blocks += loose
+    if len(blocks) > 1:  # writing that is alone in a picture is often cropped closely
+        for piece in (piece for block in loose for piece in block.written):
+            piece.doubtful |= len(writing.cut_off(piece.marks, piece.size)) > 0
     mark_pale([piece for block in blocks for piece in block.written], writing)
     return Layout(writing, _in_reading_order(blocks))
 

@@ -26,7 +26,7 @@ _BATCH = 300  # crops are read until they are so many times as wide as high, bet
 def read_page(
     grey: Pixels,
     read_crops: ReadCrops,
-    report: Callable[[float], None] | None = None,
+    report: Callable[[float], object] | None = None,
     turns: int | None = None,
 ) -> Answer:
     """`turns` are quarter turns anticlockwise that make it upright; by default they are found."""

@@ -61,6 +61,10 @@ class Writing:
         touching: Mask = room < 1.5 * np.hypot(*sheet.to_picture[:2, 0])
         return touching
 
+    def cut_off(self, members: Integers, size: float) -> Integers:
+        """The marks of which the picture's edge may hide a part that matters."""
+        return members[self.at_edge(members) & self.are_large(members, size)]
+
     def in_order(self, members: Integers) -> Integers:
         """From left to right."""
         return members[np.argsort(self.marks.boxes[members, 0], kind="stable")]

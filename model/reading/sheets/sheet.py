@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkprop.model.formats import UNKNOWN
-from inkprop.model.ink.box import Box
+from inkprop.model.ink.box import Box, around
 from inkprop.model.reading.answer import SURE, Answer, Number, Table
 
 
@@ -39,7 +39,10 @@ def sheet_of(answer: Answer, file: str | Path = "") -> Sheet:
             tables += 1
             rows += [Row(tuple(map(_cell, row)), tables) for row in block.rows]
         elif block.numbers:
-            rows.append(Row(tuple(map(_cell, block.numbers))))
+            cells = tuple(map(_cell, block.numbers))
+            if len(cells) > 1 and all(cell.is_words for cell in cells):  # a heading is one check
+                cells = (Cell(UNKNOWN, True, around(number.box for number in block.numbers)),)
+            rows.append(Row(cells))
         elif block.confidence < SURE:
             rows.append(Row((Cell("", unsure=True),)))
     return Sheet(str(file), answer.page, tuple(rows) or (Row((Cell(""),)),))

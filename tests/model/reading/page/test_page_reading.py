@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from inkprop.model.ink.box import Box
+from inkprop.model.reading.answer import Line, Number, Symbol
 from inkprop.model.reading.page.reading import read_page
 
 from camera import photograph
@@ -54,3 +56,18 @@ def test_prose_stays_upright_and_gives_no_sure_digit(reader):
     answer = read_page(np.asarray(page.picture()), reader.read_crops)
     assert (answer.turns, len(answer.blocks), answer.tables) == (0, 4, [])
     assert all(number.unsure for number in answer.numbers)
+
+
+def test_a_line_that_the_edge_of_the_picture_cuts_is_unsure():
+    page = Form(400, 300, np.random.default_rng(1), 50)
+    page.write("3747", 200, 80)
+    page.write("4774", 200, 200)
+    sure = Line((Number((Symbol("1", 1.0, Box(0, 0, 9, 9)),), 1.0, Box(0, 0, 9, 9)),), 1.0)
+
+    def doubts(grey):
+        answer = read_page(grey, lambda crops: [sure] * len(crops), turns=0)
+        return [number.unsure for number in answer.numbers]
+
+    grey = np.asarray(page.picture())
+    assert (doubts(grey), doubts(grey[:210])) == ([False, False], [False, True])
+    assert doubts(grey[140:210]) == [False]  # a close crop of one line

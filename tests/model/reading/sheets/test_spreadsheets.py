@@ -131,3 +131,14 @@ def test_split_and_joined_numbers_match_nothing():
     new = [Box(101, 1, 122, 10), Box(0, 0, 32, 10), Box(34, 0, 40, 10), Box(50, 0, 80, 10)]
     assert matches(old, new) == {3: 0}
     assert matches(old, []) == {}
+
+
+def test_a_line_of_words_is_one_cell_but_words_beside_numbers_keep_their_places():
+    answer = Answer((line("?", "?", "?"), line("?", "?", "7"), table([["?", "?"]])))
+    rows = sheet_of(answer).rows
+    assert [[cell.text for cell in row.cells] for row in rows] == [
+        ["?"],
+        ["?", "?", "7"],
+        ["?", "?"],
+    ]
+    assert rows[0].cells[0].unsure
