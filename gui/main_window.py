@@ -118,19 +118,24 @@ class MainWindow(QMainWindow):
         self._router.receive(event.mimeData(), prefer_data=on_data)
 
     def _menu_items(self) -> dict[str, list[QAction | QMenu | None]]:
-        models, data, item = self.model_actions, self.workspace.data, partial(action, self)
+        models, item = self.model_actions, partial(action, self)
         quit_ = item("&Quit", self.close, "Ctrl+Q")
         quit_.setMenuRole(QAction.MenuRole.QuitRole)
         about = item("&About Inkprop", partial(show_about, self))
         about.setMenuRole(QAction.MenuRole.AboutRole)
         trainer, read = self.trainer, self.read
+        save = read.commands.save  # it has its key only on its own page
+        save_sheet = item("Save as a spreads&heet…", self._on(read, save.trigger))
+        save_sheet.setEnabled(save.isEnabled())
+        save.enabledChanged.connect(save_sheet.setEnabled)
         return {
             "&File": [
                 item("&Open pictures or PDFs…", self._on(read, read.ask_for_files), Keys.Open),
                 item("Open a folder of &pictures…", self._on(read, read.ask_for_folder)),
+                save_sheet,
                 None,
-                item("Open &data file…", partial(ask_for_data, self, data, folder=False)),
-                item("Open data &folder…", partial(ask_for_data, self, data, folder=True)),
+                item("Open &data file…", partial(self._ask_for_data, folder=False)),
+                item("Open data &folder…", partial(self._ask_for_data, folder=True)),
                 *(None, models.open, models.save, models.export, models.load_code, None, quit_),
             ],
             EDIT: [None, item("&Paste a picture", self._router.paste, Keys.Paste)],
@@ -167,6 +172,11 @@ class MainWindow(QMainWindow):
         """Training is watched on the Train page, unless the user is on Inspect."""
         on_train = self._on(self.train, act)
         return lambda: act() if self.pages.currentWidget() is self.inspect else on_train()
+
+    def _ask_for_data(self, folder: bool) -> None:
+        if self.pages.currentWidget() is not self.train:
+            self.turn_to(self.data)
+        ask_for_data(self, self.workspace.data, folder)
 
     def _show_manual(self) -> None:
         self.manual = self.manual or Manual(self)

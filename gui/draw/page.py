@@ -71,7 +71,7 @@ class DrawPage(QWidget):
         for each in self.findChildren(QPushButton):  # a click leaves the arrow keys to the canvas
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         ink.changed.connect(self._read)
-        self.round.changed.connect(self._round_changed)
+        self.round.changed.connect(self._read)
         self.board.symbol_clicked.connect(self._select)
         self.answer.corrections.corrected.connect(self._correct)
         self._corrector.changed.connect(self._display)
@@ -110,9 +110,11 @@ class DrawPage(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _round_changed(self) -> None:
-        self.board.hint = "Draw it here." if self.round.asked else HINT
-        self._read()
+    def _hint(self) -> str:
+        if self.round.asked:
+            return "Draw it here."
+        is_for_digits = self._workspace.models.current.about.classes == DIGITS
+        return HINT if is_for_digits else "Draw one of the model's classes, or several in a row."
 
     def _collects_new_class(self) -> bool:
         """The model in use cannot know such a drawing, so its answer would only distract."""
@@ -120,6 +122,7 @@ class DrawPage(QWidget):
 
     def _read(self) -> None:
         models, strokes = self._workspace.models, self.ink.strokes
+        self.board.hint = self._hint()
         show = partial(self._show, models.current.about.classes)
         if not strokes or self._collects_new_class():
             self._workspace.quick.cancel("read")

@@ -29,9 +29,9 @@ def copy(workspace: Workspace, rows: Sequence[Sequence[Cell]]) -> None:
 def ask_to_save(workspace: Workspace, pages: PageList, parent: QWidget) -> None:
     sources = {Path(page.source.name) for page in pages.pages.values()}
     name = next(iter(sources)).stem if len(sources) == 1 else "numbers"
-    dialogs.save_file(
-        parent, "Save all pages", f"{name}.xlsx", partial(save, workspace, pages), ["csv"]
-    )
+    folder = min((str(path.parent) for path in sources if path.is_absolute()), default="")
+    use = partial(save, workspace, pages)
+    dialogs.save_file(parent, "Save all pages", f"{name}.xlsx", use, ["csv"], folder)
 
 
 def save(workspace: Workspace, pages: PageList, path: Path) -> None:
@@ -42,7 +42,7 @@ def save(workspace: Workspace, pages: PageList, path: Path) -> None:
         if missing := [page.title for page in listed if not page.is_read]:
             workspace.problem.emit(*left_out("pages that have not been read", missing))
         unsure = sum(page.unsure_count() for page in read)
-        workspace.notice.emit(f"Pages saved in {path}: {len(read):,}.{_still_unsure(unsure)}")
+        workspace.notice.emit(f"Saved {path}. Pages: {len(read):,}.{_still_unsure(unsure)}")
 
     workspace.files.submit(None, lambda: save_sheets(map(Page.sheet, read), path), saved)
 

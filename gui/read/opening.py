@@ -91,7 +91,8 @@ class Opener(QObject):
             self._workspace.notice.emit(f"Pages that were on the list already: {len(old):,}.")
         self._pages.add([page for page in found if page.source not in listed])
         if bad := [page.reading.problem for page in found if page.reading.problem]:
-            messages.append(f"Files that could not be opened: {len(bad):,}. {bad[0]}")
+            which = f"{len(bad):,} files. The first is " * (len(bad) > 1)
+            messages.append(f"Could not open {which}{bad[0]}")
         for message in messages:
             self._workspace.problem.emit(message)
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QCheckBox,
     QFrame,
     QProgressBar,
@@ -83,6 +84,8 @@ class Columns(QSplitter):
         )
         for layout in (files, column(tools, self.no_digits, (viewer.picture, 1)), sheet):
             self.addWidget(panel(layout))
+        for control in self.findChildren(QAbstractButton):
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter still accepts
         for index, stretch in enumerate((0, 1, 1)):
             self.setStretchFactor(index, stretch)
         self.setSizes([210, 520, 500])
@@ -117,9 +120,7 @@ def _open_buttons(opener: Opener, files: str, folder: str) -> tuple[QPushButton,
 
 
 def _button(command: QAction, text: str, tip: str = "") -> QPushButton:
-    """A click on it leaves the keyboard's focus in the sheet."""
     keys = command.shortcut().toString(command.shortcut().SequenceFormat.NativeText)
     made = action_button(command, f"{tip or text} ({keys})" if keys else tip)
     made.setText(text)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made

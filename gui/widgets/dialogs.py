@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMessageBox, QWidget
 
 
 def confirm(parent: QWidget, question: str, verb: str, act: Callable[[], object]) -> None:
@@ -47,9 +47,16 @@ def open_files(
 
 
 def open_folder(parent: QWidget, title: str, use: Callable[[Path], object]) -> None:
+    def chosen(names: list[str]) -> None:
+        """While a full path is typed, Qt's own dialog also selects a folder above it."""
+        field = dialog.findChild(QLineEdit)  # the system's dialogs have none
+        typed = Path(field.text() if field else "")
+        use(typed if typed.is_absolute() else Path(names[-1]))
+
     dialog = QFileDialog(parent, title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
-    _ask_path(dialog, use)
+    dialog.filesSelected.connect(chosen)
+    show(dialog)
 
 
 def save_file(
@@ -58,11 +65,12 @@ def save_file(
     name: str,
     use: Callable[[Path], object],
     other_suffixes: Sequence[str] = (),
+    folder: str = "",
 ) -> None:
     """The suffix of the suggested `name` is the kind of file, unless the user chooses another."""
     stem, _, suffix = name.rpartition(".")
     kinds = {f"{each} files (*.{each})": each for each in (suffix, *other_suffixes)}
-    dialog = QFileDialog(parent, title, filter=";;".join(kinds))
+    dialog = QFileDialog(parent, title, folder, ";;".join(kinds))
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)

@@ -48,6 +48,7 @@ def test_from_names_to_a_model_that_reads_a_row(window, until, monkeypatch):
     assert window.train.isVisible()
 
     window.turn_to(page)
+    assert "number" not in page.board.hint
     for place, name in enumerate(["tent", "ring", "cross"]):
         draw(page.board, shape(name, rng, 40 + 140 * place))
     until(lambda: workspace.idle)

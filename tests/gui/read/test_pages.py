@@ -2,7 +2,7 @@ import shutil
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -142,3 +142,29 @@ def test_a_damaged_list_is_left_in_place(new_user, home, scans):
     assert "left in place" in user.window.banner.problems[0]
     assert user.count == "6 unsure cells"
     assert (home / "pages.sqlite").read_text() == "something else" * 20
+
+
+def test_a_folder_opens_when_its_path_is_typed(new_user, scans, monkeypatch, until):
+    user, opened = new_user(), []
+    monkeypatch.setattr(user.page.opener, "open_paths", opened.extend)
+    user.page.ask_for_folder()
+    dialog = QApplication.activeModalWidget()
+    dialog.setDirectory(str(scans.parent))
+    dialog.activateWindow()
+    until(dialog.focusWidget().hasFocus)
+    QTest.keyClicks(dialog.focusWidget(), str(scans))
+    dialog.accept()
+    assert opened == [scans]
+
+
+def test_the_file_menu_saves_beside_the_scans(user, scans):
+    next(a for a in user.window.menus.menus["&File"].actions() if "spreads" in a.text()).trigger()
+    QApplication.activeModalWidget().accept()
+    user.wait()
+    assert (scans / "numbers.xlsx").exists()
+
+
+def test_enter_still_accepts_after_a_click_on_a_button(user):
+    click(user.page.columns.skip_words, QRectF(0, 0, 16, 16))
+    user.press("Return")
+    assert (user.page.columns.skip_words.isChecked(), user.count) == (True, "5 unsure cells")
