@@ -2,12 +2,14 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inkprop.gui.data.confusion import Confusion
+from inkprop.gui.data.lines import scores_of, summary_of
 from inkprop.gui.data.own_tools import OwnTools
 from inkprop.gui.data.selections import Selection, View, evaluation_of, view_of
 from inkprop.gui.data.thumbnails import Thumbnails
@@ -19,6 +21,16 @@ from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library.samples import Kind
 from inkprop.model.training.evaluation import Evaluation
 
+if TYPE_CHECKING:
+    from inkprop.model.training.line_evaluation import LineEvaluation
+
+_MATRIX_GUIDE = (
+    "Rows are the true classes, and columns the answers. Click a cell to see its samples."
+)
+_LINES_GUIDE = (
+    "Each sample is read as a line of symbols. To teach the line network these lines, "
+    "run this command: inkprop teach --data FOLDER"
+)
 _ABOUT = {
     Selection.DISTORTED: "Five random distortions of each. Training makes new ones every time.",
     Selection.GENERATED: "Styles that MNIST lacks. Ink marked “none” teaches a model to be unsure.",
@@ -33,6 +45,7 @@ class DataPage(QWidget):
         self._workspace = workspace
         self.view: View | None = None
         self.evaluation: Evaluation | None = None
+        self.line_scores: LineEvaluation | None = None
         self._answers: tuple[str, ...] = ()  # the classes of the model that was scored
         self._cell: tuple[int, int] | None = None
         self._paths: list[Path] = []
@@ -53,10 +66,8 @@ class DataPage(QWidget):
         tools = row(
             DataPicker(workspace.data), self.selection, self.filter, self.only_mistakes, None
         )
-        guide = (
-            "Rows are the true classes, and columns the answers. Click a cell to see its samples."
-        )
-        matrix = card(self.summary, label(guide, "muted", wrap=True), (self.confusion, 1))
+        self._guide = label(_MATRIX_GUIDE, "muted", wrap=True)
+        matrix = card(self.summary, self._guide, (self.confusion, 1))
         left = column(tools, self.caption, (self.thumbnails, 1), self.own_tools)
         self.setLayout(row((left, 1), (matrix, 1), margin=12))
         self.own_tools.hide()
@@ -83,14 +94,16 @@ class DataPage(QWidget):
     def _load(self) -> None:
         data, selection = self._workspace.data, Selection(self.selection.currentText())
         drawings = self._own_drawings(selection.own_kind) if selection.own_kind else {}
-        wanted = selection, data.dataset, [(path, each.label) for path, each in drawings.items()]
+        classes, slow = self._workspace.models.current.about.classes, self._workspace.slow
+        wanted = selection, data.dataset, classes, [(at, d.label) for at, d in drawings.items()]
         if data.dataset is None or data.loading is not None:
             self.caption.setText("Loading…")
         elif self.isVisible() and wanted != self._loaded_for:
             self._loaded_for = wanted
-            self._workspace.slow.cancel("score")
-            work = partial(view_of, selection, data.dataset, list(drawings.values()))
-            self._workspace.slow.submit("view", work, partial(self._arrived, list(drawings)))
+            slow.cancel("score")
+            own = list(drawings.values())
+            work = partial(view_of, selection, data.dataset, own, classes, slow.check)
+            slow.submit("view", work, partial(self._arrived, list(drawings)))
         else:
             self._arrange()
 
@@ -107,27 +120,35 @@ class DataPage(QWidget):
         self.filter.addItems(["All classes", *view.dataset.classes])
         self.filter.setCurrentText(chosen)
         self.own_tools.setVisible(bool(view.selection.own_kind))
+        self._guide.setText(_LINES_GUIDE if view.lines else _MATRIX_GUIDE)
         self._workspace.slow.cancel("score")
         self._scored((), None, "Scoring…")
         self._score()
 
     def _score(self) -> None:
-        entry = self._workspace.models.current
-        if (
-            self.view
-            and self.isVisible()
-            and (self.view, entry.key, entry.about) != self._scored_for
-        ):
-            self._scored_for = self.view, entry.key, entry.about
-            slow = self._workspace.slow
+        models, slow, view = self._workspace.models, self._workspace.slow, self.view
+        entry, failed = models.current, partial(self._scored, (), None)
+        wanted = view, entry.key, entry.about, view and view.lines and models.line.key
+        if not (view and self.isVisible()) or wanted == self._scored_for:
+            return
+        self._scored_for = wanted
+        if view.lines:
+            work = partial(scores_of, view.lines, models.reader(), slow.check)
+            slow.submit("score", work, self._lines_scored, failed)
+        else:
             done = partial(self._scored, entry.about.classes, text="")
-            failed = partial(self._scored, (), None)
-            slow.submit("score", partial(evaluation_of, self.view, entry, slow.check), done, failed)
+            slow.submit("score", partial(evaluation_of, view, entry, slow.check), done, failed)
+
+    def _lines_scored(self, scores: "LineEvaluation") -> None:
+        self.line_scores = scores
+        self.summary.setText(summary_of(scores))
+        self.only_mistakes.setEnabled(True)
+        self._arrange()
 
     def _scored(self, classes: tuple[str, ...], evaluation: Evaluation | None, text: str) -> None:
         if classes != self._answers or evaluation is None:
             self._cell = None
-        self.evaluation, self._answers = evaluation, classes
+        self.evaluation, self._answers, self.line_scores = evaluation, classes, None
         if evaluation:
             wrong, name = len(evaluation.mistakes()), self._workspace.models.current.about.name
             count = len(evaluation.samples)
@@ -159,13 +180,18 @@ class DataPage(QWidget):
             what = f"Samples of “{self._answers[truth]}” read {verdict}, the most confident first"
         elif evaluation and self.only_mistakes.isChecked():
             order, what = evaluation.mistakes(), "Mistakes, the most confident first"
+        elif (scores := self.line_scores) and self.only_mistakes.isChecked():
+            order = np.argsort(scores.confidences)[::-1]
+            order, what = order[~scores.right[order]], "Mistakes, the most confident first"
         if self.filter.currentIndex() > 0:
             order = order[samples.labels[order] == self.filter.currentIndex() - 1]
         selection = self.view.selection
         own, about = bool(selection.own_kind), _ABOUT.get(selection, "")
-        can_inspect = len(order) and selection != Selection.OWN_LINES
+        can_inspect = len(order) and self.view.can_inspect
         hint = f"{'Double-click' if own else 'Click'} one to inspect it." if can_inspect else ""
-        if selection in (Selection.TEST, Selection.TRAIN) and (
+        if self.view.lines:
+            about = " ".join(["All the lines are shown.", *self.view.lines.remarks])
+        elif selection in (Selection.TEST, Selection.TRAIN) and (
             data := self._workspace.data.dataset
         ):
             about = " ".join(data.notes())
@@ -185,6 +211,8 @@ class DataPage(QWidget):
     def _describe(self, at: int) -> tuple[str, bool]:
         name, scored = self._name(at) or "none", self._scored_with(at)
         answer = self._answers[scored.answers[at]] if scored else name
+        if self.line_scores and not self.line_scores.right[at]:
+            answer = " ".join(self.line_scores.texts[at].split())
         return name if answer == name else f"{name}→{answer}", answer != name
 
     def _clicked(self, at: int) -> None:
@@ -193,7 +221,7 @@ class DataPage(QWidget):
 
     def _inspect(self, at: int) -> None:
         assert self.view
-        if self.view.selection == Selection.OWN_LINES:
+        if not self.view.can_inspect:
             return
         scored = self._scored_with(at)
         samples = scored.samples if scored else self.view.dataset.test

@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inkprop.gui.data.lines import as_thumbnails, lines_in
 from inkprop.gui.state.model_entry import Entry
-from inkprop.model.arrays import Pixels, Strokes
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.formats.opening import open_dataset
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.data.generated import augmentation, styles
-from inkprop.model.formats import DIGITS
+from inkprop.model.data.line_set import LineSet
+from inkprop.model.formats import DIGITS, Preparation
 from inkprop.model.library.samples import Kind
 from inkprop.model.training.evaluation import Evaluation, score
 
 _PREVIEW = 400  # samples
 _DISTORTIONS = 5  # of each sample
-_LINE_SIZE = np.array([224, 56])  # of a line's thumbnail
-_LINE_MARGIN = 6
 
 
 class Selection(StrEnum):
@@ -39,14 +38,26 @@ class Selection(StrEnum):
 class View(NamedTuple):
     selection: Selection
     dataset: Dataset  # whose classes and `test` are what is shown
+    lines: LineSet | None = None  # if the samples are lines that are to be read
+
+    @property
+    def can_inspect(self) -> bool:
+        return self.dataset.preparation != Preparation.LINE
 
 
-def view_of(selection: Selection, dataset: Dataset, drawings: list[Drawing]) -> View:
+def view_of(
+    selection: Selection,
+    dataset: Dataset,
+    drawings: list[Drawing],
+    model_classes: tuple[str, ...],
+    check: Callable[..., None],
+) -> View:
     from inkprop.model.training.teaching import labelled  # would delay the launch
 
+    is_own_data = dataset.source and selection in (Selection.TEST, Selection.TRAIN)
+    if is_own_data and (lines := lines_in(dataset.source, model_classes, check)):
+        return View(selection, as_thumbnails(lines), lines)
     rng, source, classes = np.random.default_rng(), selection.value, dataset.classes
-    if selection.own_kind:
-        classes = tuple(sorted({str(drawing.label) for drawing in drawings}))
     match selection:
         case Selection.TEST:
             source, samples = dataset.source, dataset.test
@@ -59,11 +70,11 @@ def view_of(selection: Selection, dataset: Dataset, drawings: list[Drawing]) -> 
         case Selection.GENERATED:
             classes, samples = DIGITS, styles.generate(_PREVIEW, rng)
         case Selection.OWN:
+            classes = tuple(sorted({str(drawing.label) for drawing in drawings}))
             samples = labelled(drawings, classes)
         case Selection.OWN_LINES:
-            images = np.array([_line_thumbnail(drawing.strokes) for drawing in drawings], np.uint8)
-            labels = np.array([classes.index(str(drawing.label)) for drawing in drawings], np.intp)
-            samples = Samples(images.reshape(-1, *_LINE_SIZE[::-1]), labels)
+            inks, texts = [each.strokes for each in drawings], [str(d.label) for d in drawings]
+            return View(selection, as_thumbnails(LineSet(source, inks, texts)))
     return View(selection, Dataset(source, classes, dataset.preparation, samples, samples))
 
 
@@ -83,18 +94,3 @@ def evaluation_of(view: View, entry: Entry, check: Callable[..., None]) -> Evalu
     if not len(samples):
         return None
     return score(model.network, dataset.labelled_as(model.classes, samples), check)
-
-
-def _line_thumbnail(strokes: Strokes) -> Pixels:
-    from PIL import Image, ImageDraw
-
-    points = np.concatenate(strokes)
-    low, size = points.min(axis=0), np.maximum(np.ptp(points, axis=0), 1e-9)
-    scale = ((_LINE_SIZE - 2 * _LINE_MARGIN) / size).min()
-    image = Image.new("L", tuple((2 * _LINE_SIZE).tolist()))  # twice as large, for smooth edges
-    pen = ImageDraw.Draw(image)
-    for stroke in strokes:
-        path = 2 * ((stroke - low - size / 2) * scale + _LINE_SIZE / 2)
-        pen.line(path.ravel().tolist(), 255, 5, "curve")
-        pen.circle(path[0].tolist(), 3, 255)
-    return np.asarray(image.reduce(2))

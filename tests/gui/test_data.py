@@ -7,7 +7,7 @@ from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library import samples
 
 from driving import CTRL, answer_dialog, choose, click
-from inks import write
+from inks import picture_of, write
 
 
 def test_from_a_confusion_cell_to_inspect(window, until):
@@ -64,3 +64,22 @@ def test_own_samples_are_relabelled_and_deleted_with_undo(window, until, selecti
     assert labels() == [label, "2"]
     click(page.own_tools.undo)
     assert labels() == ["1", "2"]
+
+
+def test_a_folder_of_lines_is_shown_and_scored_as_lines(window, until, tmp_path):
+    (folder := tmp_path / "job").mkdir()
+    for name in ("a", "b"):
+        picture_of("47").save(folder / f"{name}.png")
+    (folder / "labels.csv").write_text("file,text\na.png,47\nb.png,1.25\n")
+    next(a for a in window.menus.menus["&File"].actions() if "data &folder" in a.text()).trigger()
+    answer_dialog(folder)
+    page = window.data
+    until(lambda: page.line_scores)
+    assert page.isVisible()
+    assert "1 of 2" in page.summary.text()
+    assert page.thumbnails.count == 2
+    page.only_mistakes.click()
+    assert page.thumbnails.order.tolist() == [1]
+    click(page.thumbnails.viewport(), page.thumbnails.place_of(0))
+    assert page.isVisible()  # a line cannot be inspected
+    window.grab()
