@@ -55,7 +55,7 @@ def checked(strokes: Any) -> Strokes:
     if arrays is None or any(array.ndim != 2 or not 2 <= array.shape[1] <= 5 for array in arrays):
         raise InkpropError("strokes must be a list of strokes, each a list of [x, y] points")
     limits.require(sum(map(len, arrays)), limits.DRAWING_POINTS, "points")
-    limits.require(len(arrays), limits.MARKS, "strokes")
+    limits.require(len(arrays), limits.STROKES, "strokes")
     if not all((np.abs(array[:, :2]) < _FURTHEST).all() for array in arrays):
         raise InkpropError(f"coordinates must be finite numbers, smaller than {_FURTHEST:g}")
     return [array[:, :2] for array in arrays]
