@@ -185,6 +185,6 @@ def test_any_strokes_give_an_answer_or_a_message(reader, strokes):
     ids=range(6),
 )
 def test_a_bad_line_is_named(tmp_path, line, message):
-    (tmp_path / "d.jsonl").write_text('\ufeff{"Strokes": []}\r\n\n' + line, encoding="utf-8")
+    (tmp_path / "d.jsonl").write_text('\ufeff{"Strokes": []}\r\n\n' + line, "utf-8", newline="")
     with pytest.raises(InkpropError, match=f"d.jsonl: line 3: .*{message}"):
         read_drawings(tmp_path / "d.jsonl")
