@@ -8,7 +8,7 @@ from inkprop.model.arrays import Floats, Pixels, Strokes
 from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box, around
 
-SURE = 0.8  # below this confidence, a symbol or a number is marked unsure
+SURE = 0.9  # below this confidence, a symbol or a number is marked unsure
 GUESS = 0.6  # the confidence that is left where a threshold decided, and no network
 
 

@@ -13,13 +13,15 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from inkprop.model.arrays import Floats
+from inkprop.model.formats import UNKNOWN
 from inkprop.model.reading import grammar
 from inkprop.model.reading.beam_search import Spellings, inked_frames, spellings
 
 _PATTERN = str.maketrans("123456789,", "000000000.")
 _SLOT_GAP = 1.7  # frames without a symbol, between the middles of two that may have one
-_UNSEEN = 0.003  # the probability of a text that one view's search didn't find
-_WORTH_JUDGING = 0.01
+_UNSEEN = 0.0005  # the probability of a text that one view's search didn't find
+_WORTH_JUDGING = 0.001
+_PROSE, _PROSE_WEIGHTS = 1.5, {UNKNOWN: 3.0}  # with more words than this, another one is likely
 _MOST_JUDGED = 100  # slots; each judgement takes longer in a longer line
 
 
@@ -54,11 +56,27 @@ class _Slot(NamedTuple):
     places: dict[str, list[float]]  # of each text's symbols
 
 
-def decode(views: Sequence[Frames], sharpness: float, judge: Judge | None = None) -> list[Found]:
-    """Probabilities are raised to the power `sharpness`. `judge` gives a second opinion on the
-    likely readings of each doubtful slot."""
-    slots = _slots(views, sharpness)
-    patterns = [{k: sum(texts.values()) for k, texts in slot.patterns.items()} for slot in slots]
+class Calibration(NamedTuple):
+    """How real lines differ from the generated ones that the network learned from."""
+
+    sharpness: float = 1.0  # probabilities are raised to this power; above 1, lines are easier
+    weights: Mapping[str, float] = {}  # how much more often a kind of symbol is really there
+
+
+def decode(
+    views: Sequence[Frames], calibration: Calibration, judge: Judge | None = None
+) -> list[Found]:
+    """`judge` gives a second opinion on the likely readings of each doubtful slot."""
+    slots, weights = _slots(views, calibration.sharpness), calibration.weights
+    if sum(sum(slot.patterns.get(UNKNOWN, {}).values()) for slot in slots) > _PROSE:
+        weights = _PROSE_WEIGHTS
+    patterns = [
+        {
+            pattern: sum(texts.values()) * math.prod(weights.get(kind, 1) for kind in pattern)
+            for pattern, texts in slot.patterns.items()
+        }
+        for slot in slots
+    ]
     best, beliefs = grammar.weighed(patterns)
     if judge and len(slots) <= _MOST_JUDGED:
         found = list(map(_symbols, slots, best, beliefs))

@@ -26,7 +26,7 @@ _STROKES = {**dict.fromkeys(".,-/()", (1,)), **dict.fromkeys("+×=:", (2,)), "÷
 
 
 class DrawnLine:
-    is_drawn = True
+    is_drawn, is_cut_out = True, False
 
     def __init__(self, line: FoundLine) -> None:
         self._strokes = sorted(line.strokes, key=lambda stroke: stroke.box)
@@ -50,7 +50,11 @@ class DrawnLine:
     def whole(self) -> Piece | None:
         box = box_of(self._strokes)
         widest = _WIDEST_DIGIT if len(self._strokes) > 1 else _WIDEST_STROKE
-        return piece_of(self._strokes) if box.width < widest * box.height else None
+        return (
+            piece_of(self._strokes, self._fit(self._strokes, DIGITS[0]))
+            if box.width < widest * box.height
+            else None
+        )
 
     def pieces(self, places: Sequence[float], texts: Sequence[str]) -> list[Piece | None]:
         """A stroke goes whole to the nearest symbol. It is cut only for a symbol that has none."""

@@ -13,8 +13,8 @@ from inkprop.model.reading.decoding import Found
 from inkprop.model.reading.line_ink import Piece
 from inkprop.model.reading.naming import Seen
 
-_FIT_POWER = 0.12  # so that a digit with a loose dot is just unsure
-_FLOOR = 1e-3  # no network is ever surer than this that a digit is not there
+_FIT_POWER = 0.05  # so that a digit with a loose dot is just unsure
+_FLOOR = 2e-4  # no network is ever surer than this that a digit is not there
 _CLOSE = 0.15  # a second reading this likely is worth showing
 
 
@@ -27,12 +27,7 @@ class Trust(NamedTuple):
 
 
 # The CNN is at its best on a lone digit, and at its worst on one that is cut out of a picture.
-TRUST = {  # by whether the digit is drawn, and whether it is alone
-    (True, True): Trust(0.4, 0.9, 0.3),
-    (True, False): Trust(0.7, 0.6, 0.25),
-    (False, True): Trust(0.6, 0.6, 0.0),
-    (False, False): Trust(0.9, 0.3, 0.0),
-}
+ALONE, DRAWN, PICTURED = Trust(0.4, 0.9, 0.3), Trust(0.85, 0.55, 0.05), Trust(0.9, 0.3, 0.0)
 
 
 def combined(found: Found, seen: Seen, trust: Trust) -> Mapping[str, float]:

@@ -26,6 +26,7 @@ class Piece(NamedTuple):
 
 class LineInk(Protocol):
     is_drawn: bool
+    is_cut_out: bool  # from a page, rather than being all that the user gave
 
     def framed(self, view: View) -> Framed:
         """The line network's input. Its box is in the units of `places`."""

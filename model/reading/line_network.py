@@ -12,24 +12,46 @@ from inkprop.model.arrays import Floats
 from inkprop.model.ink.line_frame import Framed, View
 from inkprop.model.nn.model import Model
 from inkprop.model.reading.answer import Belief
-from inkprop.model.reading.decoding import Found, Frames, Judge, confidence, decode
+from inkprop.model.reading.decoding import Calibration, Found, Frames, Judge, confidence, decode
 from inkprop.model.reading.line_ink import LineInk
 from inkprop.model.reading.naming import require_finite
 
-VIEW = View()
 _SECTION, _OVERLAP = 1024, 48  # pixels; a wider image is read in sections, to bound the memory
 
 
-class _Care(NamedTuple):
-    """How a kind of ink is read."""
+class _Method(NamedTuple):
+    """How a kind of ink is read. The values were chosen on the sets in docs/measurements.md."""
 
-    sharpness: float  # above 1 where real lines are easier than the generated ones
+    calibration: Calibration
+    first_view: View
     settled: float  # with this confidence from the first view, the others are not needed
-    views: tuple[View, ...]
+    other_views: tuple[View, ...]
 
 
-_DRAWN = _Care(1.0, 0.97, (View(0.88, 1.35), View(0.7, 1.15, 0.15), View(0.78, 0.95, -0.15)))
-_PICTURED = _Care(1.5, 0.9, (View(0.9, 0.9), View(0.7, 1.25)))  # slanted, a wall looks like a 1
+_DRAWN = _Method(
+    Calibration(1.1, {".": 0.5, "/": 0.4, "%": 2.5, "$": 2.5, ":": 1.5}),
+    View(0.8, 1.07),
+    0.995,
+    (
+        View(0.88, 1.35),
+        View(0.7, 1.15, 0.15),
+        View(0.78, 0.95, -0.15),
+        View(0.85, 1.7, 0.1),
+        View(0.92, 1, 0.25),
+    ),
+)
+_PICTURED = _Method(
+    Calibration(1.2, {"0": 2.2, ".": 1.3, "?": 0.3, "-": 0.5} | dict.fromkeys("+/()×÷:$%", 0.4)),
+    View(0.8, 0.95, contrast=1.1),
+    0.93,
+    # None has a slant, which would make a cell's wall look like a 1.
+    (
+        View(0.9, 0.9, 0, 1.6),
+        View(0.68, 1.25, 0, 0.9),
+        View(0.72, 0.8, 0, 1.2),
+        View(0.95, 1.2, 0, 1.3),
+    ),
+)
 
 
 class Decoded(NamedTuple):
@@ -45,17 +67,19 @@ class LineNetwork:
         self, inks: Sequence[LineInk], judge_of: Callable[[LineInk], Judge | None], quick: bool
     ) -> list[Decoded]:
         """The inks are all drawn or all pictured. With `quick`, there is no second look."""
-        framed = [ink.framed(VIEW) for ink in inks]
+        method = _DRAWN if inks and inks[0].is_drawn else _PICTURED
+        framed = [ink.framed(method.first_view) for ink in inks]
         first = self._frames(framed)
-        care = _DRAWN if inks and inks[0].is_drawn else _PICTURED
-        found = [decode([frames], care.sharpness) for frames in first]
+        found = [decode([frames], method.calibration) for frames in first]
         doubted = [
-            k for k, each in enumerate(found) if not quick and confidence(each) < care.settled
+            k for k, each in enumerate(found) if not quick and confidence(each) < method.settled
         ]
-        more = iter(self._frames([inks[k].framed(view) for k in doubted for view in care.views]))
+        more = iter(
+            self._frames([inks[k].framed(view) for k in doubted for view in method.other_views])
+        )
         for k in doubted:
-            views = [first[k], *islice(more, len(care.views))]
-            found[k] = decode(views, care.sharpness, judge_of(inks[k]))
+            views = [first[k], *islice(more, len(method.other_views))]
+            found[k] = decode(views, method.calibration, judge_of(inks[k]))
         return [
             Decoded(each, Belief(image, frames.probabilities, box))
             for each, (image, box), frames in zip(found, framed, first, strict=True)

@@ -16,13 +16,14 @@ from inkprop.model.reading.naming import Namer, Seen, shipped
 from inkprop.model.reading.numbers import line_from
 from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
 
-_BEYOND_DOUBT = 0.95  # the CNN could not overturn such a digit in a picture, so it is not asked
+_BEYOND_DOUBT = 0.9  # the CNN would seldom overturn such a digit in a picture, so it is not asked
 
 
 class _Parts(NamedTuple):
     found: list[Found]
     pieces: list[Piece]
     doubts: list[tuple[int, float]]
+    trust: Trust
 
 
 class LineReader:
@@ -37,16 +38,15 @@ class LineReader:
         parts = list(map(self._parts, inks, decoded))
         asked = {
             (line, k): piece
-            for line, (found, pieces, _) in enumerate(parts)
+            for line, (found, pieces, _, trust) in enumerate(parts)
             for k, (each, piece) in enumerate(zip(found, pieces, strict=True))
-            if each.is_digit and (is_drawn or self._needs_model(each))
+            if each.is_digit and (trust != evidence.PICTURED or self._needs_model(each))
         }
         looks = self._namer.look(list(asked.values()), DRAWING if is_drawn and not quick else BATCH)
         seen = dict(zip(asked, looks, strict=True))
         lines = []
-        for line, (found, pieces, doubts) in enumerate(parts):
+        for line, (found, pieces, doubts, trust) in enumerate(parts):
             text = "".join(each.text for each in found)
-            trust = evidence.TRUST[is_drawn, len(found) == 1]
             symbols = [
                 self._digit(each, piece, seen.get((line, k)), trust)
                 if each.is_digit
@@ -80,9 +80,11 @@ class LineReader:
         if (whole := ink.whole()) and (
             lone := as_one_digit(self._namer, self._cnn, ink, whole, decoded)
         ):
-            return _Parts([lone], [whole], [])
+            return _Parts(
+                [lone], [whole], [], evidence.PICTURED if ink.is_cut_out else evidence.ALONE
+            )
         pieces = iter(pieces_of(ink, [each for each in found if each.text]))
-        parts = _Parts([], [], [])
+        parts = _Parts([], [], [], evidence.DRAWN if ink.is_drawn else evidence.PICTURED)
         for each in found:
             if each.text and (piece := next(pieces)):
                 parts.found.append(each)

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 
-from inkprop.model.formats import DIGITS
+from inkprop.model.formats import DIGITS, UNKNOWN
 from inkprop.model.ink.box import around
 from inkprop.model.reading.answer import GUESS, Belief, Line, Number, Symbol, merged_words
 from inkprop.model.reading.spacing import spaces
 
 _TALLEST_STOP = 0.55  # of the digit before it
-_CLOSE_GAP = 0.06  # a gap this near to the width of a space may be one or not
+_CLOSE_GAP = 0.02  # a gap this near to the width of a space may be one or not
 _POINTS = (".", ",")
 
 
@@ -36,6 +37,8 @@ def line_from(
             sure[number] *= certainty
     for number, group in enumerate(groups):
         texts = {symbol.text for symbol in group}
+        if UNKNOWN in texts:  # a digit in a word is most likely a letter
+            group[:] = [replace(each, confidence=GUESS * each.confidence) for each in group]
         sure[number] *= GUESS if texts.isdisjoint(DIGITS) and texts != {"-"} else 1
     numbers = tuple(map(_joined, groups, sure))
     return Line(numbers, math.prod(number.confidence for number in numbers), belief)

@@ -23,9 +23,9 @@ _FLAT = 0.2  # of the picture's height
 class PicturedLine(LinePicture):
     is_drawn = False
 
-    def __init__(self, grey: Pixels, is_whole_picture: bool = False) -> None:
+    def __init__(self, grey: Pixels, is_cut_out: bool = True) -> None:
         super().__init__(grey)
-        self._grey, self._is_whole_picture = grey, is_whole_picture
+        self._grey, self.is_cut_out = grey, is_cut_out
 
     def framed(self, view: View) -> Framed:
         """A long dash by itself is shortened, or it would be taken for a ruling."""
@@ -39,7 +39,7 @@ class PicturedLine(LinePicture):
         box = Box(*(edge * self.scale for edge in self.writing))
         if self.ink.max() < INK:
             return None
-        if self._is_whole_picture and columns <= _WIDEST_DIGIT * rows:
+        if not self.is_cut_out and columns <= _WIDEST_DIGIT * rows:
             return Piece(box, partial(prepare, self._grey, Preparation.HANDWRITING))
         if box.width <= _WIDEST_DIGIT * box.height:
             return Piece(box, lambda: self._normalised(*np.nonzero(self.ink.T > _PALEST)))

@@ -126,7 +126,7 @@ def _as_line(grey: Pixels) -> PicturedLine | None:
     rows, columns = grey.shape
     if rows > _HIGHEST_LINE or columns > _WIDEST_LINE * rows:
         return None
-    ink = PicturedLine(dark_on_light(grey), is_whole_picture=True)
+    ink = PicturedLine(dark_on_light(grey), is_cut_out=False)
     return ink if ink.is_one_line() else None
 
 

@@ -1,5 +1,6 @@
 """The shipped CNN helps to find the symbols: it can tell a digit from half of one, or from two."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,19 +48,27 @@ def as_one_digit(
     found = decoded.found
     text = "".join(each.text for each in found)
     if text in DIGITS:
-        return None
+        # If the CNN sees no digit in a whole picture, there is more in it, such as a border.
+        if not ink.is_drawn and not ink.is_cut_out and _sureness(cnn, whole) < _CLAIMED:
+            return None
+        return next(each for each in found if each.text)._replace(
+            certainty=math.prod(each.certainty for each in found)
+        )
     is_open = len(text) == 1 and text not in _PLAIN_SIGNS
-    (seen,) = (model if is_open else cnn).look([whole])
-    sure, line = float(seen.probabilities.max()), confidence(found)
+    sure, line = _sureness(model if is_open else cnn, whole), confidence(found)
     odds = sure**2 / (1.02 - sure) * (1.02 - line) / max(line, 1e-6)
     if len(text) > 1:
         odds *= _IF_SEVERAL / (fit(cnn, ink, [], found, []) + 1e-6 if ink.is_drawn else 1)
     else:
         odds *= _IF_LIKE_ONE if text in _LIKE_ONE else _IF_ALONE
-    if odds < 1 and not (is_open and ink.is_drawn and sure > _CLAIMED):
+    if odds < 1 and not (is_open and not ink.is_cut_out and sure > _CLAIMED):
         return None
     # Even where the line network saw no digit, it has an opinion on which one is least unlikely.
     shares = decoded.belief.probabilities[:, : len(DIGITS)].max(axis=0) + 1e-9
     shares = np.ones(len(DIGITS)) if len(text) > 1 else shares
     belief = dict(zip(DIGITS, (shares / shares.sum()).tolist(), strict=True))
     return Found(whole.box.x, odds / (1 + odds), DIGITS[shares.argmax()], belief)
+
+
+def _sureness(namer: Namer, piece: Piece) -> float:
+    return float(namer.look([piece])[0].probabilities.max())

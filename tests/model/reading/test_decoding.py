@@ -10,7 +10,7 @@ from inkprop.model.formats import LINE_CLASSES
 from inkprop.model.ink.box import Box
 from inkprop.model.reading import grammar
 from inkprop.model.reading.beam_search import spellings
-from inkprop.model.reading.decoding import Frames, confidence, decode
+from inkprop.model.reading.decoding import Calibration, Frames, confidence, decode
 from inkprop.model.reading.spacing import spaces
 
 
@@ -25,7 +25,7 @@ def frames(*columns):
 
 
 def read(*views):
-    found = decode(views, sharpness=1)
+    found = decode(views, Calibration())
     return "".join(each.text for each in found), confidence(found)
 
 
@@ -79,7 +79,7 @@ def test_a_judge_overturns_a_close_reading():
     def dislikes_dashes(before, own, after):
         return 0.1 if own[0].text == "-" else 1
 
-    found = decode([frames("1", {"-": 0.7, "=": 0.3}, "1")], 1, dislikes_dashes)
+    found = decode([frames("1", {"-": 0.7, "=": 0.3}, "1")], Calibration(), dislikes_dashes)
     assert [each.text for each in found] == ["1", "=", "1"]
 
 

@@ -95,6 +95,15 @@ def test_the_walls_of_a_cell_are_no_ones(reader):
     assert reader.read_picture(Picture(grey)).text == "57"
 
 
+@pytest.mark.parametrize("digit", "258")
+def test_one_digit_in_a_square_box(reader, digit):
+    grey = np.array(picture_of(digit, (180, 200)).crop((-10, 15, 160, 185)).resize((50, 50)))
+    grey[:, :4] = 255
+    grey[1:-1, [1, 2, -3, -2]] = grey[[1, 2, -3, -2], 1:-1] = 60
+    answer = reader.read_picture(Picture(grey))
+    assert (answer.text, answer.unsure) == (digit, False)
+
+
 def test_a_small_row_of_boxes_is_a_table(reader):
     grey = np.pad(np.hstack([small_picture(digit, 60)[:, :46] for digit in "4072"]), 8, "edge")
     grey[8:-8, 8::46] = grey[[8, -9], 8:-8] = 40
