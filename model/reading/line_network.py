@@ -9,6 +9,7 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats
+from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.line_frame import Framed, View
 from inkprop.model.nn.model import Model
 from inkprop.model.reading.answer import Belief
@@ -52,6 +53,7 @@ _PICTURED = _Method(
         View(0.95, 1.2, 0, 1.3),
     ),
 )
+_TAUGHT = Calibration()  # a network that has learned real pictures needs no correction
 
 
 class Decoded(NamedTuple):
@@ -62,17 +64,22 @@ class Decoded(NamedTuple):
 class LineNetwork:
     def __init__(self, model: Model) -> None:
         self.model, self._scorer = model, model.network.frozen()
+        self._is_taught = bool(model.history and model.history.settings.fine_tuning)
 
     def read(
         self, inks: Sequence[LineInk], judge_of: Callable[[LineInk], Judge | None], quick: bool
     ) -> list[Decoded]:
         """The inks are all drawn or all pictured. With `quick`, there is no second look."""
         method = _DRAWN if inks and inks[0].is_drawn else _PICTURED
+        if self._is_taught and method is _PICTURED:
+            method = method._replace(calibration=_TAUGHT)
         framed = [ink.framed(method.first_view) for ink in inks]
         first = self._frames(framed)
         found = [decode([frames], method.calibration) for frames in first]
         doubted = [
-            k for k, each in enumerate(found) if not quick and confidence(each) < method.settled
+            k
+            for k, each in enumerate(found)
+            if not quick and confidence(each) < method.settled and not _is_prose(each)
         ]
         more = iter(
             self._frames([inks[k].framed(view) for k in doubted for view in method.other_views])
@@ -107,3 +114,8 @@ class LineNetwork:
             middles = (np.arange(len(joined)) + 0.5) / len(joined)
             frames.append(Frames(joined, box.left + box.width * middles))
         return frames
+
+
+def _is_prose(found: list[Found]) -> bool:
+    """Several words and no digit. A second look would find nothing of use."""
+    return sum(each.text == UNKNOWN for each in found) > 2 and not any(f.is_digit for f in found)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from inkprop.model.arrays import Integers, Pixels
+from inkprop.model.arrays import Floats, Integers, Pixels
 from inkprop.model.formats import UNKNOWN, Preparation
 from inkprop.model.ink.box import Box
 from inkprop.model.ink.line_frame import Framed, View
@@ -16,7 +16,8 @@ from inkprop.model.reading.line_ink import Piece, divide
 _REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
 _WIDEST_DIGIT = 1.3
 _PALEST, _DARK = 0.6 * INK, 1.3 * INK  # of a symbol's ink, and of the part that makes its box
-_PALE = 0.1  # how well ink fits a symbol if none of it is dark: a point may be a speck
+_DOUBTFUL = 0.1  # how well ink fits a symbol if none of it is dark, or if a dot is left beside it
+_DOT = 0.28  # of the writing's height
 _FLAT = 0.2  # of the picture's height
 
 
@@ -57,7 +58,8 @@ class PicturedLine(LinePicture):
         near = near[np.argsort(owners[near], kind="stable")]
         groups = np.split(near, owners[near].searchsorted(np.arange(1, len(places))))
         pieces: list[Piece | None] = []
-        for place, own in zip(places, groups, strict=True):
+        beside_dot = _beside_unread_dots(x, y, np.array(places), height)
+        for k, (place, own) in enumerate(zip(places, groups, strict=True)):
             core = own[strong[own]]
             box = Box(place - 1, self.writing.top, place + 1, self.writing.bottom)
             if len(core):
@@ -65,10 +67,29 @@ class PicturedLine(LinePicture):
                 box = Box(across.min(), down.min(), across.max() + 1, down.max() + 1)
             scaled = Box(*(float(edge * self.scale) for edge in box))
             image = partial(self._normalised, x[own], y[own])
-            pieces.append(Piece(scaled, image, fit=1.0 if len(core) else _PALE))
+            pieces.append(
+                Piece(scaled, image, fit=1.0 if len(core) and k not in beside_dot else _DOUBTFUL)
+            )
         return pieces
 
     def _normalised(self, x: Integers, y: Integers) -> Pixels:
         ink = np.zeros((len(self.ink), np.ptp(x) + 1 if len(x) else 1), np.float32)
         ink[y, x - x.min(initial=self.ink.shape[1])] = np.square(self.ink[y, x] - 0.5 * INK)
         return normalise(ink)
+
+
+def _beside_unread_dots(x: Integers, y: Integers, places: Floats, height: float) -> set[int]:
+    """The symbols that are followed by a dot in columns of its own, where nothing was read."""
+    order = np.argsort(x, kind="stable")
+    x, y = x[order], y[order]
+    starts = np.flatnonzero(np.diff(x, prepend=-2) > 1)
+    if len(starts) < 3:
+        return set()
+    left, right = x[starts], np.maximum.reduceat(x, starts) + 1
+    tall = np.maximum.reduceat(y, starts) - np.minimum.reduceat(y, starts) + 1
+    dots = ((left + right) / 2)[np.maximum(right - left, tall) < _DOT * height]
+    after = places.searchsorted(dots)
+    between = (after > 0) & (after < len(places))
+    after, dots = after[between], dots[between]
+    nearest = np.minimum(dots - places[after - 1], places[after] - dots)
+    return set((after[nearest > _DOT * height] - 1).tolist())

@@ -7,8 +7,8 @@ from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training.run import Run
 
-_BATCH, _RATE = 32, 6e-4
-_FEWEST_STEPS, _MOST_STEPS = 60, 300  # between them, a step for each of the user's lines
+_BATCH, _RATE = 32, 3e-4
+_FEWEST_STEPS, _MOST_STEPS = 100, 400  # between them, two steps for each of the user's lines
 
 
 def line_teaching(model: Model, lines: LineSet) -> Run:
@@ -19,7 +19,7 @@ def line_teaching(model: Model, lines: LineSet) -> Run:
         )
     if not len(lines):
         raise InkpropError("there are no lines to teach; correct some on the Draw or Read page")
-    steps = min(max(len(lines), _FEWEST_STEPS), max(_MOST_STEPS, len(lines) // 4))
+    steps = min(max(2 * len(lines), _FEWEST_STEPS), max(_MOST_STEPS, len(lines) // 4))
     settings = Settings(
         model.network.text,
         batch_size=_BATCH,

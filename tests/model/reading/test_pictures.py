@@ -83,10 +83,16 @@ def small_picture(text, height=36):
 
 
 @pytest.mark.parametrize("text", ["42", "5.23", "-264.27", "2/8/20", "7,5"])
-@pytest.mark.parametrize("height", [30, 120, 250])
+@pytest.mark.parametrize("height", [40, 120, 250])
 def test_a_small_picture_may_hold_any_number(reader, text, height):
     grey = small_picture(text, height)
     assert [reader.read_picture(Picture(g)).text for g in (grey, 255 - grey)] == [text, text]
+
+
+@pytest.mark.parametrize("height", [20, 24, 30, 34])
+def test_a_tiny_point_is_read_or_makes_its_number_unsure(reader, height):
+    answer = reader.read_picture(Picture(small_picture("5.23", height)))
+    assert answer.text == "5.23" or answer.unsure
 
 
 def test_the_walls_of_a_cell_are_no_ones(reader):
