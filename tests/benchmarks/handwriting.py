@@ -1,6 +1,6 @@
 """How well real handwriting is read. docs/measurements.md describes the sets.
 
-python tests/benchmarks/handwriting.py FOLDER [--model M] [--check] [--teach]
+python tests/benchmarks/handwriting.py FOLDER [--model M] [--check] [--teach digits|lines]
 """
 
 import argparse
@@ -37,9 +37,19 @@ SCANS = ("cvl", "usps", "optdigits")
 # What the shipped networks must keep, a few samples short of what they score: the least that is
 # right, the least that is left unmarked, and the most that is wrong with nothing marked.
 LIMITS = {
-    "sums": (0.0, 0.0, 1.0),
+    "sums": (0.912, 0.81, 0.021),
+    "everyday": (0.857, 0.73, 0.035),
+    "numbers": (0.98, 0.95, 0.008),
+    "cells": (0.854, 0.62, 0.022),
+    "cheques": (0.86, 0.43, 0.021),
+    "pendigits": (0.994, 0.98, 0.003),
+    "unipen": (0.979, 0.96, 0.012),
+    "mfrdb": (0.988, 0.97, 0.006),
+    "cvl": (0.975, 0.92, 0.008),
+    "usps": (0.992, 0.93, 0.003),
+    "optdigits": (0.988, 0.93, 0.003),
 }
-FLOORS = {"letters": 0.92, "cvl": 0.972, "usps": 0.995, "optdigits": 0.983, "photos": 0.98}
+FLOORS = {"letters": 0.98, "cvl": 0.972, "usps": 0.995, "optdigits": 0.983, "photos": 0.98}
 MOST_SURE_DIGITS = 0.01  # for each letter of prose
 
 PROSE = (
@@ -101,7 +111,7 @@ def read_sets(pool, folder, model):
             lines = lines_of(folder, name)
         right, marked, confidence = read_all(pool, model, lines)
         shares = right.mean(), 1 - marked.mean(), np.mean(~right & ~marked)
-        least_right, least_unmarked, most_silent = LIMITS.get(name, (0, 0, 1))
+        least_right, least_unmarked, most_silent = LIMITS[name]
         kept = shares[0] >= least_right and shares[1] >= least_unmarked and shares[2] <= most_silent
         figures = (*shares, calibration_error(confidence, right))
         yield name, kept, "".join(f"{share:10.2%}" for share in figures)

@@ -14,12 +14,12 @@ from inkprop.model.reading.reader import Reader
 
 # What the shipped networks must keep: a little under what they score.
 FLOORS = {
-    "grids: cells": 0.98,
-    "grids: wholly right": 0.375,
-    "pages: cells": 0.95,
+    "grids: cells": 0.986,
+    "grids: wholly right": 0.525,
+    "pages: cells": 0.96,
     "pages: sums and lines": 0.875,
-    "cells not wrong in silence": 0.99,
-    "cells not marked unsure": 0.9,
+    "cells not wrong in silence": 0.996,
+    "cells not marked unsure": 0.92,
 }
 
 
