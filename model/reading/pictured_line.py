@@ -1,7 +1,7 @@
 """A picture of a line, with its ink shared among its symbols."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from inkprop.model.reading.line_ink import Piece, divide
 _REACH = 0.6  # of the writing's height: ink further from a symbol's place is not its own
 _WIDEST_DIGIT = 1.3
 _PALEST, _DARK = 0.6 * INK, 1.3 * INK  # of a symbol's ink, and of the part that makes its box
-_DOUBTFUL = 0.1  # how well ink fits a symbol if none of it is dark, or if a dot is left beside it
+_POOR_FIT = 0.1  # how well ink fits a symbol if none of it is dark, or if a dot is left beside it
 _DOT = 0.28  # of the writing's height
 _FLAT = 0.2  # of the picture's height
 
@@ -36,14 +36,15 @@ class PicturedLine(LinePicture):
         return super().framed(view)
 
     def whole(self) -> Piece | None:
+        """Its image is kept, since it is needed to judge the ink and again to name it."""
         rows, columns = self.ink.shape
         box = Box(*(edge * self.scale for edge in self.writing))
         if self.ink.max() < INK:
             return None
         if not self.is_cut_out and columns <= _WIDEST_DIGIT * rows:
-            return Piece(box, partial(prepare, self._grey, Preparation.HANDWRITING))
+            return Piece(box, cache(partial(prepare, self._grey, Preparation.HANDWRITING)))
         if box.width <= _WIDEST_DIGIT * box.height:
-            return Piece(box, lambda: self._normalised(*np.nonzero(self.ink.T > _PALEST)))
+            return Piece(box, cache(lambda: self._normalised(*np.nonzero(self.ink.T > _PALEST))))
         return None
 
     def pieces(self, places: Sequence[float], texts: Sequence[str]) -> list[Piece | None]:
@@ -68,7 +69,7 @@ class PicturedLine(LinePicture):
             scaled = Box(*(float(edge * self.scale) for edge in box))
             image = partial(self._normalised, x[own], y[own])
             pieces.append(
-                Piece(scaled, image, fit=1.0 if len(core) and k not in beside_dot else _DOUBTFUL)
+                Piece(scaled, image, fit=1.0 if len(core) and k not in beside_dot else _POOR_FIT)
             )
         return pieces
 
