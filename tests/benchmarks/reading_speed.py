@@ -23,6 +23,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from inkprop.model.data.mnist import mnist
 from inkprop.model.reading.reader import Reader
+from inkprop.model.training.line_evaluation import comparable
 
 INKPROP = [sys.executable, "-m", "inkprop", "read", "--json"]
 PEER = [sys.executable, str(Path(__file__).with_name("ocr_peer.py"))]
@@ -45,7 +46,7 @@ def timed(commands, repeats):
 
 def exactly_right(text, label):
     """The labels mix commas and points."""
-    return "".join(text.split()).replace(",", ".") == "".join(label.split()).replace(",", ".")
+    return comparable(text) == comparable(label)
 
 
 def digits_found(text, label):
