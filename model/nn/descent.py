@@ -39,7 +39,7 @@ class Descent:
     @np.errstate(all="ignore")  # a run that diverges is caught by its loss
     def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Tally:
         """Learn from one batch, and say how it went. `number` counts the steps before this one."""
-        mode = Mode(training=not self.fine_tuning, step=number, seed=(seed, number))
+        mode = Mode(training=not self.fine_tuning, step=number, rate=rate, seed=(seed, number))
         tally = self.find_gradient(batch, mode)
         W, dW, memory = self.network.parameters, self.network.gradients, self.optimiser.memory
         start = self.network.offset(self.first)

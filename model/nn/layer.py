@@ -30,6 +30,7 @@ class Mode:
     training: bool = False
     signal: bool = False  # convolve with scipy.signal, as for a drawing
     step: int = 0  # of training
+    rate: float = 0.0  # that step's learning rate
     seed: tuple[int, ...] = (0,)
 
     @cached_property

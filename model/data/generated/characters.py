@@ -1,5 +1,6 @@
 """The characters of many lines, and random numbers for each character and for each writer."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,8 @@ from inkprop.model.formats import DIGITS
 
 _KINDS = {character: kind for kind, character in enumerate([*DIGITS, *SIGNS])}
 LETTER = len(_KINDS)  # the kind of all other characters
+_CLOSED_AMOUNT = re.compile(r"[\d.,]+[-=]")
+_FRACTION = re.compile(r"(\d\d?)/(\d\d?)%?")
 
 
 class Characters:
@@ -24,6 +27,14 @@ class Characters:
         self.line = np.repeat(np.arange(len(texts)), [len(t.replace(" ", "")) for t in texts])
         self.first = np.searchsorted(self.line, self.line)  # of each one's line
         self.kind = np.array([_KINDS.get(character, LETTER) for character in self.text], np.intp)
+        self.is_closing = np.zeros(len(places), bool)  # the dash or the = after an amount
+        self.beside_slash = np.zeros(len(places), np.intp)  # in a fraction, −1 before and 1 after
+        for text, start in zip(texts, np.unique(self.first), strict=True):
+            if _CLOSED_AMOUNT.fullmatch(text):
+                self.is_closing[start + len(text) - 1] = True
+            elif fraction := _FRACTION.fullmatch(text):
+                for part, side in ((1, -1), (2, 1)):
+                    self.beside_slash[start:][slice(*fraction.span(part))] = side
 
     def each(self) -> Floats:
         """A normal random number for each character."""

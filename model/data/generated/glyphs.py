@@ -18,6 +18,7 @@ from inkprop.model.ink.thinning import thinned
 
 STROKE_POINTS, FILLED_POINTS = 128, 400
 _FONT_BASELINE, _FONT_HEIGHT = 40, 28  # of the digits in assets/fonts, in pixels
+_RARE = 0.3  # the weight of a form that few people use
 _THICKEST = 0.85  # thicker MNIST digits than this share of them have lost their loops
 
 
@@ -100,7 +101,8 @@ def mnist_filled(digits: Integers, rng: np.random.Generator) -> Glyphs:
 def forms() -> tuple[Forms, Forms, Forms]:
     """Those of the digits, of the signs, and of other writing."""
     digits = [DIGIT_FORMS[digit] + QUICK_DIGIT_FORMS[digit] for digit in DIGIT_FORMS]
-    return Forms(digits), Forms([sign.forms for sign in SIGNS.values()]), Forms([OTHER_FORMS])
+    signs = [sign.forms for sign in SIGNS.values()]
+    return Forms(digits, _RARE), Forms(signs, _RARE), Forms([OTHER_FORMS])
 
 
 def _centre_lines(images: Pixels) -> Glyphs:

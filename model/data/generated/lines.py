@@ -18,7 +18,7 @@ from inkprop.model.ink.line_frame import STRETCH, WIDTH_STEP
 
 # Of the lines: drawings; pictures of handwriting, of print and of MNIST's digits; then pictures of
 # turned digits, of digits that are struck out, and of nothing.
-_SHARES = (0.32, 0.49, 0.11, 0.045, 0.012, 0.003, 0.02)
+_SHARES = (0.32, 0.475, 0.11, 0.06, 0.012, 0.003, 0.02)
 _NEAR = 4  # a symbol is to be named within so many pixels of its middle
 
 
@@ -44,10 +44,12 @@ def generate_lines(batches: int, size: int, rng: np.random.Generator) -> list[Sa
     texts = [random_text(random) for _ in range(drawn + pictured)]
     is_drawn = np.arange(len(texts)) < drawn
     joining = rng.random(len(texts)) ** np.where(is_drawn, 18, 7) * 0.8
-    lines = _fitted(handwriting.handwritten(texts, joining, rng), texts, is_drawn, False, rng)
+    writing = handwriting.handwritten(texts, joining, rng)
+    writing = handwriting.with_pressure(writing, rng.random(len(texts)) * ~is_drawn, rng)
+    lines = _fitted(writing, texts, is_drawn, False, rng)
     texts = [random_text(random, is_printed=True) for _ in range(printed)]
     lines += _fitted(handwriting.printed(texts, rng), texts, False, True, rng)
-    texts = [number_text(random)[:8].strip() for _ in range(mnist)]
+    texts = [number_text(random)[:8].strip() if k % 2 else str(k // 2 % 10) for k in range(mnist)]
     lines += _fitted(handwriting.printed(texts, rng, mnist=True), texts, False, True, rng)
     for is_printed in (False, True):
         lines += _turned([turned_text(random) for _ in range(turned // 2 + 1)], is_printed, rng)
@@ -127,7 +129,7 @@ def _fitted(
         heavy = (rng.random(len(line)) < 0.03) & ~is_drawn[line]
         ink[heavy] *= 2.5
         is_dot = np.ptp(x, axis=1) + np.ptp(y, axis=1) < 0.25 * scale[line]
-        ink[is_dot & ~is_drawn[line]] *= each(rng.uniform(0.42, 1.25, count))[
+        ink[is_dot & ~is_drawn[line]] *= each(rng.uniform(0.28, 1.2, count))[
             is_dot & ~is_drawn[line]
         ]
     own = slice(None) if is_printed else slice(STROKE_POINTS)  # without the join
@@ -172,12 +174,18 @@ def _rendered(lines: list[_Line], rng: np.random.Generator) -> Samples:
     )
     edge = np.where(is_drawn, line_pen.EDGE, rng.uniform(0.45, 1.0, count) - 0.2 * weight)
     ink = line_pen.stroked(amounts, pen.astype(np.float32), edge.astype(np.float32))
+    # A ballpoint is finer than a pixel: the more ink there is in one, the darker it is.
+    fine = ~is_drawn & ~is_printed & (rng.random(count) < 0.5)
+    cover = line_pen.blurred(amounts[fine], pen[fine]) * rng.uniform(0.5, 3, (fine.sum(), 1, 1))
+    ink[fine] = 1 - np.exp(-cover)
+    ink[fine] /= ink[fine].max(axis=(1, 2), keepdims=True).clip(0.1)
     focus = 0.15 + sizes.clip(0, 26) * (0.02 + 0.07 * weight)
     boldness = rng.uniform(0.9, 1.8, (is_printed.sum(), 1, 1))
     ink[is_printed] = (line_pen.blurred(amounts[is_printed], focus[is_printed]) * boldness).clip(
         0, 1
     )
     if (seen := ~is_drawn).any():
+        ink = paper.out_of_focus(ink, seen * np.where(is_printed, 0.35, 0.04), sizes, rng)
         ink[seen] = paper.photographed(ink[seen], bounds[seen].T, widths[seen], sizes[seen], rng)
     images = (ink * 255 + 0.5).astype(np.uint8)
     for index in np.flatnonzero(is_drawn):

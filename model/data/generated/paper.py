@@ -10,6 +10,7 @@ from inkprop.model.ink.line_pen import blurred, density
 
 WIDEST = 384  # pixels, of a generated line
 _SHEET = (2 * LINE_HEIGHT, WIDEST + 128)
+_SATURATED = 12  # pixels; a picture's ink is scaled so that about so many are at full strength
 _ROWS = np.arange(LINE_HEIGHT, dtype=np.float32)[:, None] + 0.5
 
 
@@ -47,13 +48,30 @@ def photographed(
     soft = blurred(sharp, np.full(count, 1.4))
     # Cameras sharpen, which leaves a pale rim around the ink.
     image = sharp + (sharp - soft) * some(0.3, 0, 1.2)
-    image /= image.max(axis=(1, 2), keepdims=True).clip(0.3)
+    darkest = np.partition(image.reshape(count, -1), -_SATURATED)[:, -_SATURATED, None, None]
+    image = np.minimum(image / darkest.clip(0.25), 1.2)
     from_behind = np.roll(soft, 1, axis=0)[:, :, ::-1] * some(0.15, 0.1, 0.45)
     paper = cut_from(patterns) * some(0.3, 0.03, 0.17) + cloud[:, ::-1] * some(0.6, 0, 0.06)
     image += (1 - image) * (from_behind + paper * faint)
     image += cut_from(grain) * some(0.85, 0.05, 0.26) ** 2 * faint
-    image *= some(1, 0.8, 1.3) * (np.arange(width) < widths[:, None, None])
+    image *= some(1, 0.8, 1.25) * (np.arange(width) < widths[:, None, None])
     return image.clip(0, 1, out=image)
+
+
+def out_of_focus(ink: Floats, chances: Floats, sizes: Floats, rng: np.random.Generator) -> Floats:
+    """Some of the pictures, as a camera takes them that is shaken or too near."""
+    ink, (_, height, width) = ink.copy(), ink.shape
+    down, across = np.fft.fftfreq(height)[:, None], np.fft.rfftfreq(width)
+    y, x = height * down, width * np.fft.fftfreq(width)
+    for line in np.flatnonzero(rng.random(len(ink)) < chances):
+        size = min(sizes[line], 26)
+        # A point of light becomes a disc, which moves along a line while the shutter is open.
+        radius, shake = 0.19 * size * rng.random(), rng.normal(0, 0.13 * size, 2)
+        disc = np.fft.rfft2((radius + 1 - np.hypot(y, x)).clip(0, 1))
+        motion = np.sinc(shake[0] * down + shake[1] * across)
+        image = np.fft.irfft2(np.fft.rfft2(ink[line]) * disc * motion / disc[0, 0]).clip(0)
+        ink[line] = image / max(image.max(), 0.1)
+    return ink
 
 
 def _borders(bounds: Floats, widths: Floats, width: int, rng: np.random.Generator) -> Floats:

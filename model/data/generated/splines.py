@@ -15,13 +15,15 @@ _VARIANTS = 24
 class Forms:
     """Groups of forms, with their choices spelled out."""
 
-    def __init__(self, groups: Sequence[Sequence[str]]) -> None:
-        spelled = [
-            (form, group, 1 / (len(groups) * len(lines) * len(choices)))
-            for group, lines in enumerate(groups)
-            for choices in (_some(_choices(line)) for line in lines)
-            for form in choices
-        ]
+    def __init__(self, groups: Sequence[Sequence[str]], rare: float = 1) -> None:
+        """`rare` is the weight of a form that is marked with `~`. The others weigh 1."""
+        spelled = []
+        for number, lines in enumerate(groups):
+            weights = [rare if line.startswith("~") else 1 for line in lines]
+            for line, weight in zip(lines, weights, strict=True):
+                choices = _some(_choices(line))
+                share = weight / (len(groups) * sum(weights) * len(choices))
+                spelled += [(form, number, share) for form in choices]
         forms, group, chance = zip(*spelled, strict=True)
         self.group, self._odds = np.array(group), np.cumsum(chance)
         self._forms = forms

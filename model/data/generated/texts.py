@@ -11,12 +11,13 @@ _LETTERS = "eeeeeettttaaaaooooiiiinnnnsssshhhrrrddllccuumm" + string.ascii_lower
 _LIKE_DIGITS, _LIKE_SYMBOLS = set("bgloqszBDGIOQSZ"), set("bgijloqstxyzBCDGIJLOQSTXZ")
 _CLEAR_LETTERS = [letter for letter in string.ascii_letters if letter not in _LIKE_SYMBOLS]
 _OTHER_WRITING = "#&@?€£題号分合計点名年月日得数★→✓"
+_ENDINGS = {"": 9, ".": 3, ",": 2, ".-": 2, "-": 2, "=": 2, ",-": 1, ".00": 1, ".=": 1}
 _LONGEST = 20  # characters
 
 
 def random_text(random: Random, is_printed: bool = False) -> str:
     """A space asks for a wider gap."""
-    words, single = (0.3, 0.22) if is_printed else (0.08, 0.0)  # chances, on top of `_KINDS`
+    words, single = (0.28, 0.3) if is_printed else (0.08, 0.0)  # chances, on top of `_KINDS`
     if (draw := random.random()) < words + single:
         return _phrase(random, is_printed) if draw < words else random.choice(string.digits)
     return number_text(random)
@@ -24,7 +25,8 @@ def random_text(random: Random, is_printed: bool = False) -> str:
 
 def number_text(random: Random) -> str:
     [kind] = random.choices(list(_KINDS), list(_KINDS.values()))
-    return kind(random)[:_LONGEST].strip()
+    text = kind(random)[:_LONGEST].strip()
+    return text + random.choice("..,") * (text.isdigit() and random.random() < 0.06)
 
 
 def turned_text(random: Random) -> str:
@@ -54,8 +56,8 @@ def _digits(random: Random, fewest: int, most: int) -> str:
 
 
 def _decimal(random: Random) -> str:
-    whole = _digits(random, 1, random.choice((1, 2, 3))) * (random.random() < 0.93)
-    return whole + random.choice("..,") + _digits(random, 1, random.choice((1, 2, 3)))
+    whole = _digits(random, 1, random.choice((1, 2, 2, 3))) * (random.random() < 0.96)
+    return whole + random.choice("...,,") + _digits(random, 1, random.choice((1, 1, 2, 3)))
 
 
 def _number(random: Random) -> str:
@@ -72,8 +74,8 @@ def _amount(random: Random) -> str:
         groups.append(
             (_digits(random, 0, 3) + "000")[:3] if random.random() < 0.5 else _digits(random, 3, 3)
         )
-    ending = random.choice(("", "", "", "", ".", ".-", "-", "=", ",-", ".00", ".=", ","))
-    return random.choice((".", ".", ",", "")).join(groups) + ending
+    [ending] = random.choices(list(_ENDINGS), list(_ENDINGS.values()))
+    return random.choice((".", ".", ",", ",", "")).join(groups) + ending
 
 
 def _term(random: Random, depth: int) -> str:
@@ -84,7 +86,7 @@ def _term(random: Random, depth: int) -> str:
 
 def _sum(random: Random, depth: int) -> str:
     gap = random.choice(("", " "))
-    return gap.join([_term(random, depth), random.choice("++--××÷÷/"), _term(random, depth)])
+    return gap.join([_term(random, depth), random.choice("+++---×××÷÷÷//"), _term(random, depth)])
 
 
 def _equation(random: Random) -> str:
@@ -118,6 +120,7 @@ def _everyday(random: Random) -> str:
             f"({_digits(random, 1, 3)})",
             f"({_digits(random, 3, 3)}) {_digits(random, 3, 3)}-{_digits(random, 2, 4)}",
             f"({_number(random)},{_number(random)})",
+            f"{_digits(random, 1, random.choice((1, 1, 2)))}/{_digits(random, 1, 2)}",
         )
     )
 
@@ -148,10 +151,10 @@ _KINDS: dict[Callable[[Random], str], float] = {
     lambda random: _digits(random, 4, 7): 13,
     lambda random: " ".join(_number(random) for _ in range(random.randint(2, 3))): 2,
     lambda random: "".join(random.choices(SYMBOLS[:-1], k=random.randint(2, 6))): 2,
-    lambda random: random.choice("----+×=/%$"): 1,
-    _decimal: 17,
+    lambda random: random.choice("----+×=/%$÷"): 1,
+    _decimal: 19,
     _signed: 5,
-    _amount: 12,
+    _amount: 13,
     _equation: 14,
     _date: 4,
     _everyday: 10,

@@ -7,7 +7,7 @@ from inkprop.model.nn.formulas import Formulas, Place, factor, marked, number
 from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 EPSILON = 1e-5
-_USUAL_WEIGHT, _LATE_WEIGHT = 0.05, 60  # of a batch in the running averages
+_USUAL_WEIGHT, _LATE_WEIGHT, _WEIGHT_PER_RATE = 0.05, 60, 10  # of a batch in the running averages
 _FEWEST = 8  # values; the spread of fewer means nothing, so the running averages stand in
 
 
@@ -42,7 +42,7 @@ class BatchNormalisation(Layer):
         self.centred = centred = grouped - mean[:, None]
         if self.training:
             variance = np.einsum("hcn,hcn->c", centred, centred) / count
-            self._remember(mode.step, mean=mean, variance=variance)
+            self._remember(mode, mean=mean, variance=variance)
         self.sigma = np.sqrt(variance + EPSILON)
         y: Floats = centred * (self.params["gamma"] / self.sigma)[:, None]
         y += self.params["beta"][:, None]
@@ -69,9 +69,11 @@ class BatchNormalisation(Layer):
         dgamma = np.einsum("hcn,hcn->c", grouped, self.centred) / self.sigma
         return dgamma, np.einsum("hcn->c", grouped)
 
-    def _remember(self, step: int, **latest: Floats) -> None:
-        # Early on the past says little. Late in a long run, many batches can be averaged.
-        weight = max(2 / (step + 2), min(_USUAL_WEIGHT, _LATE_WEIGHT / (step + 1)))
+    def _remember(self, mode: Mode, **latest: Floats) -> None:
+        # Early in a run, old batches are out of date. Many are averaged only late in a long run,
+        # once the learning rate is low.
+        late = max(_LATE_WEIGHT / (mode.step + 1), _WEIGHT_PER_RATE * mode.rate)
+        weight = max(2 / (mode.step + 2), min(_USUAL_WEIGHT, late))
         for name, value in latest.items():
             self.statistics[name] += weight * (value - self.statistics[name])
 
