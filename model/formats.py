@@ -8,6 +8,7 @@ VERSION = 2
 DIGITS = tuple("0123456789")
 UNKNOWN = "?"  # stands for writing that is no symbol, such as a word
 SYMBOLS = (*DIGITS, *".,+-=/()×÷:$%", UNKNOWN)
+POINTS = (".", ",")
 LINE_CLASSES = (*SYMBOLS, "")
 """A line network's outputs: the symbols, and last CTC's blank."""
 

@@ -19,7 +19,7 @@ _DOT = 2.4  # a tap is drawn as a stroke of so many pixels
 
 
 class View(NamedTuple):
-    """One way to frame a line. Several views of it give a steadier answer than one."""
+    """One way to frame a line. Several views of it give a more reliable answer than one."""
 
     filled: float = 0.8  # the share of the height that the writing takes
     stretch: float = STRETCH
@@ -57,7 +57,7 @@ def frame_strokes(strokes: Strokes, view: View) -> Framed:
     """A level line of strokes, drawn with a pen of steady width."""
     points = np.concatenate(strokes)
     (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
-    # A dash by itself has no height to go by.
+    # A dash by itself has no height, so its width sets the scale.
     widest = max(float(np.ptp(stroke[:, 0])) for stroke in strokes)
     height = max(bottom - top, min(widest, 0.3 * (right - left)), 1e-9) / view.filled
     down, across = LINE_HEIGHT / height, view.stretch * LINE_HEIGHT / height

@@ -55,5 +55,5 @@ def stroked(lengths: Floats, pen: Floats, edge: Floats) -> Floats:
 
 
 def mark_as_drawn(images: Pixels) -> None:
-    """Light the top row. It tells the network that there are no borders or specks to ignore."""
+    """Make the top row white. It tells the network that the image has no borders or specks."""
     images[..., 0, :] = 255

@@ -56,7 +56,7 @@ class LinePicture:
 
 
 def dark_on_light(grey: Pixels) -> Pixels:
-    """Ink is the rare extreme: it lies further from the usual shade than the paper does."""
+    """Inverts light writing on dark paper. Ink differs more from the median shade than paper."""
     rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1], grey[::3, ::3].ravel()])
     away = grey.astype(np.float32) - np.partition(rim, len(rim) // 2)[len(rim) // 2]
     cubes = away * away * away
@@ -78,7 +78,7 @@ def _darkness(picture: Image.Image) -> Floats:
 
 
 def _without_borders(ink: Floats) -> Floats:
-    """Less what runs along a whole row, or down a whole column near either end."""
+    """The ink, without what runs along a whole row, or down a whole column near either end."""
     rows, columns = ink.shape
     if columns < 1.3 * rows:  # a closely cropped digit has strokes like that
         return ink
@@ -89,7 +89,7 @@ def _without_borders(ink: Floats) -> Floats:
 
 
 def _bands(ink: Floats) -> Integers:
-    """The first and last-but-one row of each run of rows that holds much of the ink."""
+    """The start and the stop of each run of rows that holds much of the ink."""
     rows, columns = ink.shape
     rim = rows // 12 if columns > 1.3 * rows else 0
     profile = (ink[:, rim : columns - rim] - INK).clip(0, 0.4).sum(axis=1)

@@ -10,7 +10,7 @@ from inkprop.model.ink.framing import BOX, frame
 
 RADIUS = 1.1  # in pixels; about that of MNIST's usual stroke
 _BLUR = 0.5
-_STEP = 0.6  # pixels between points; much more than _BLUR would show as beads
+_STEP = 0.6  # pixels between points; much more than _BLUR would show as separate dots
 _MOST_POINTS = 2000
 
 

@@ -49,6 +49,7 @@ class History:
     first_step: int = 0  # where the schedule starts; later than 0 once epochs have been added
     blew_up_at: int | None = None  # the first step with a far higher loss than at the start
     diverged: bool = False
+    pictures_only: bool = False  # whether it is the shipped line network, taught no drawings
 
     @property
     def finished(self) -> bool:

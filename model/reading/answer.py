@@ -9,7 +9,7 @@ from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.box import Box, around
 
 SURE = 0.9  # below this confidence, a symbol or a number is marked unsure
-GUESS = 0.6  # the confidence that is left where a threshold decided, and no network
+GUESS = 0.6  # the confidence of a decision that a threshold made, and not a network
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ class Number:
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    """What the line network saw of a drawn line, and what it made of each part."""
+    """The line network's input and output for a drawn line."""
 
     image: Pixels  # (LINE_HEIGHT, width)
     probabilities: Floats  # (frames, LINE_CLASSES), evenly spaced along the image
@@ -92,7 +92,7 @@ class Belief:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A line of writing. Where none was found it has no numbers, and `confidence` is of that."""
+    """A line of writing. If it has no numbers, `confidence` is that it is really empty."""
 
     numbers: tuple[Number, ...]
     confidence: float  # that all of it is right

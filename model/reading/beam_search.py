@@ -1,6 +1,7 @@
 """The likely texts of a line network's output, by CTC's prefix beam search."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import TypeAlias
 
 import numpy as np
@@ -11,11 +12,15 @@ from inkprop.model.formats import LINE_CLASSES, UNKNOWN
 NEGLIGIBLE = 0.004  # a class with less probability in a frame is not followed
 _BEAM = 16
 _FAINTEST = 0.002  # of the best prefix's probability
+_SECOND = itemgetter(1)
 
 Frame: TypeAlias = tuple[float, list[tuple[str, float]]]
 """Its place along the line, and its likely classes with their probabilities. The blank is ""."""
 Spellings: TypeAlias = dict[str, tuple[float, tuple[float, ...]]]
 """For each text, its probability and the places of its symbols."""
+_Prefix: TypeAlias = tuple[str, str]  # a text, and the class of its last frame
+_Paths: TypeAlias = tuple[float, tuple[float, ...], float]
+"""A prefix's probability, the places of its symbols, and the last symbol's peak probability."""
 
 
 def inked_frames(probabilities: Floats, places: Floats) -> list[Frame]:
@@ -34,30 +39,31 @@ def inked_frames(probabilities: Floats, places: Floats) -> list[Frame]:
 
 def spellings(frames: Iterable[Frame]) -> Spellings:
     """Each text has the sum of all the paths that spell it, and the places of the likeliest."""
-    # A prefix is its text and its last frame's class, since a repeat of that class adds nothing.
-    # It has its probability, the places of its symbols, and the peak probability of the last one.
-    beam: dict[tuple[str, str], tuple[float, tuple[float, ...], float]] = {("", ""): (1.0, (), 0.0)}
+    beam: dict[_Prefix, _Paths] = {("", ""): (1.0, (), 0.0)}
     for place, options in frames:
-        grown: dict[tuple[str, str], tuple[float, tuple[float, ...], float]] = {}
-        least = _FAINTEST * max(entry[0] for entry in beam.values()) * max(p for _, p in options)
+        grown: dict[_Prefix, _Paths] = {}
+        least = _FAINTEST * max(beam.values())[0] * max(options, key=_SECOND)[1]
         for (text, last), (before, places, peak) in beam.items():
             for symbol, p in options:
                 if (chance := before * p) < least:
                     continue
-                # Neighbouring words are one stretch of unknown writing.
-                if not symbol or symbol == last or symbol == UNKNOWN == text[-1:]:
-                    key, is_peak = (text, symbol), symbol and p > peak
-                    entry = ((*places[:-1], place), p) if is_peak else (places, peak)
+                # A repeat adds nothing, and neighbouring words are one stretch of unknown writing.
+                if symbol and symbol != last and not symbol == UNKNOWN == text[-1:]:
+                    key, paths = (text + symbol, symbol), (chance, (*places, place), p)
+                elif symbol and p > peak:
+                    key, paths = (text, symbol), (chance, (*places[:-1], place), p)
                 else:
-                    key, entry = (text + symbol, symbol), ((*places, place), p)
+                    key, paths = (text, symbol), (chance, places, peak)
                 if other := grown.get(key):
-                    chance, entry = chance + other[0], entry if chance > other[0] else other[1:]
-                grown[key] = chance, *entry
-        beam = grown
-        if len(beam) > _BEAM:
-            beam = dict(sorted(grown.items(), key=lambda item: -item[1][0])[:_BEAM])
+                    paths = chance + other[0], *max(paths, other)[1:]
+                grown[key] = paths
+        beam = grown if len(grown) <= _BEAM else dict(_likeliest_first(grown)[:_BEAM])
     found: Spellings = {}
-    for (text, _), (chance, places, _) in sorted(beam.items(), key=lambda item: -item[1][0]):
+    for (text, _), (chance, places, _) in _likeliest_first(beam):
         total, places = found.get(text, (0.0, places))
         found[text] = total + chance, places
     return found
+
+
+def _likeliest_first(beam: dict[_Prefix, _Paths]) -> list[tuple[_Prefix, _Paths]]:
+    return sorted(beam.items(), key=_SECOND, reverse=True)

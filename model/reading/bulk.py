@@ -39,7 +39,7 @@ def read_files(
     model: Model | str | Path = "cnn",
     skip: Callable[[str], object] | None = None,
 ) -> Generator[Result, None, None]:
-    """A result for each page and each drawing, in order. A folder stands for its pictures.
+    """A result for each page and each drawing, in order. A folder means all its pictures.
 
     With `skip`, whatever cannot be read is reported to it, not raised.
     """

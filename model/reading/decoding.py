@@ -1,10 +1,11 @@
 """From a line network's output, for one or more views of a line, to symbols and their places.
 
-The line is cut into slots wherever every view is sure that there is nothing. Each slot is searched
-by itself, so the work grows only with the length of the line, and doubt stays where it belongs.
+The line is cut into slots wherever every view is sure of a blank. Each slot is searched
+by itself, so the work grows only with the length of the line, and doubt affects only its own slot.
 """
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -18,6 +19,7 @@ from inkprop.model.reading import grammar
 from inkprop.model.reading.beam_search import Spellings, inked_frames, spellings
 
 _PATTERN = str.maketrans("123456789,", "000000000.")
+_AMOUNT, _CLOSING_MARKS = re.compile(r"[$0][0.]*0[-.=]*"), "-.="  # as in 1.500,-
 _SLOT_GAP = 1.7  # frames without a symbol, between the middles of two that may have one
 _UNSEEN = 0.0005  # the probability of a text that one view's search didn't find
 _WORTH_JUDGING = 0.001
@@ -53,7 +55,12 @@ Judge: TypeAlias = Callable[[list[Found], list[Found], list[Found]], float]
 class _Slot(NamedTuple):
     middle: float
     patterns: dict[str, dict[str, float]]  # the texts of each pattern, and their probabilities
-    places: dict[str, list[float]]  # of each text's symbols
+    views: list[Spellings]
+
+    def places(self, text: str) -> list[float]:
+        """Of each of its symbols: the mean over the views."""
+        seen = (view[text][1] for view in self.views if text in view)
+        return [sum(each) / len(each) for each in zip(*seen, strict=True)]
 
 
 class Calibration(NamedTuple):
@@ -90,10 +97,18 @@ def decode(
                 for pattern in patterns[k]:
                     patterns[k][pattern] *= fits.get(pattern, min(fits.values()))
         best, beliefs = grammar.weighed(patterns)
-    if slots:  # with or without a full stop, the value is the same
-        same = [p for p in beliefs[-1] if p.rstrip(".") == best[-1].rstrip(".")]
-        beliefs[-1][best[-1]] = sum(map(beliefs[-1].pop, same))
+    _merge_endings(best, beliefs)
     return list(chain(*map(_symbols, slots, best, beliefs)))
+
+
+def _merge_endings(best: list[str], beliefs: list[dict[str, float]]) -> None:
+    """Readings that differ only in a last full stop, or in how an amount ends, have one value."""
+    marks = _CLOSING_MARKS if _AMOUNT.fullmatch("".join(best)) else "."
+    for pattern, belief in zip(best[::-1], beliefs[::-1], strict=True):
+        same = [p for p in belief if p.rstrip(marks) == pattern.rstrip(marks)]
+        belief[pattern] = sum(map(belief.pop, same))
+        if pattern.rstrip(marks):
+            return
 
 
 def confidence(found: Sequence[Found]) -> float:
@@ -117,13 +132,14 @@ def _slots(views: Sequence[Frames], sharpness: float) -> list[_Slot]:
 
 
 def _combined(views: list[Spellings], middle: float, sharpness: float) -> _Slot:
-    """Over the views: the geometric mean of each text's probability, and the mean of its places."""
-    slot = _Slot(middle, defaultdict(dict), {})
-    for text in dict.fromkeys(chain(*views)):
-        chances, places = zip(*(view[text] for view in views if text in view), strict=True)
-        product = math.prod(p + _UNSEEN for p in chances) * _UNSEEN ** (len(views) - len(chances))
+    """Over the views: the geometric mean of each text's probability."""
+    products: dict[str, float] = {}
+    for view in views:
+        for text, (p, _) in view.items():
+            products[text] = products.get(text, _UNSEEN ** len(views)) * (1 + p / _UNSEEN)
+    slot = _Slot(middle, defaultdict(dict), views)
+    for text, product in products.items():
         slot.patterns[text.translate(_PATTERN)][text] = product ** (sharpness / len(views))
-        slot.places[text] = [sum(each) / len(each) for each in zip(*places, strict=True)]
     return slot
 
 
@@ -136,7 +152,7 @@ def _symbols(slot: _Slot, pattern: str, beliefs: dict[str, float]) -> list[Found
     for text, p in alike.items():
         for belief, symbol in zip(within, text, strict=True):
             belief[symbol] += p / total
-    # Each rival pattern puts its doubt on the first symbol where it differs.
+    # Each other pattern lowers the certainty of the first symbol where it differs.
     doubts = [0.0] * len(pattern)
     rivals: list[tuple[str, float] | None] = [None] * len(pattern)
     for other, p in sorted(beliefs.items(), key=itemgetter(1)):
@@ -146,7 +162,7 @@ def _symbols(slot: _Slot, pattern: str, beliefs: dict[str, float]) -> list[Found
             if len(other) == len(pattern):
                 rivals[at] = max(slot.patterns[other].items(), key=itemgetter(1))[0][at], p
     found, left = [], 1.0
-    for place, doubt, belief, rival in zip(slot.places[best], doubts, within, rivals, strict=True):
+    for place, doubt, belief, rival in zip(slot.places(best), doubts, within, rivals, strict=True):
         certainty = max(1 - doubt / left, 1e-6)
         found.append(Found(place, certainty, max(belief, key=belief.__getitem__), belief, rival))
         left *= certainty

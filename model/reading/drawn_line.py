@@ -1,4 +1,4 @@
-"""A line of strokes: levelled and closed up for the line network, then shared among its symbols."""
+"""A line of strokes: made level for the line network, then divided among its symbols."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from inkprop.model.reading.line_ink import Piece, divide
 from inkprop.model.reading.stroke import Stroke, box_of, distance
 
 # All of these are shares of the height of the writing.
-_WIDEST_GAP = 0.55  # wider gaps are closed up to this, so that a symbol's neighbours are in sight
+_WIDEST_GAP = 0.55  # wider gaps are reduced to this, so that the network sees the neighbours
 _BEND = 3.0  # a line is straightened over about this length
 _DOT = 0.16  # a smaller stroke may be a decimal point
 _APART = 0.15  # strokes that are further apart don't touch
@@ -92,7 +92,7 @@ class DrawnLine:
 
 
 def side_by_side(line: FoundLine) -> list[Piece]:
-    """The symbols of a model that the line network doesn't know: what stands apart is separate."""
+    """The symbols of a model that the line network doesn't know. Gaps divide them."""
     groups: list[list[Stroke]] = []
     for stroke in sorted(line.strokes, key=lambda stroke: stroke.box):
         if groups and stroke.box.left - box_of(groups[-1]).right < _APART * line.height:

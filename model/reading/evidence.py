@@ -14,7 +14,7 @@ from inkprop.model.reading.line_ink import Piece
 from inkprop.model.reading.naming import Seen
 
 _FIT_POWER = 0.05  # so that a digit with a loose dot is just unsure
-_FLOOR = 2e-4  # no network is ever surer than this that a digit is not there
+_FLOOR = 2e-4  # added to each probability, so that neither network can rule a digit out
 _CLOSE = 0.15  # a second reading this likely is worth showing
 
 
@@ -26,7 +26,7 @@ class Trust(NamedTuple):
     no_digit: float  # how much confidence is lost if the CNN sees no digit at all
 
 
-# The CNN is at its best on a lone digit, and at its worst on one that is cut out of a picture.
+# The CNN is best on a digit by itself, and worst on one that is cut out of a picture.
 ALONE, DRAWN, PICTURED = Trust(0.4, 0.9, 0.3), Trust(0.85, 0.55, 0.05), Trust(0.9, 0.3, 0.0)
 
 
@@ -34,7 +34,7 @@ def combined(found: Found, seen: Seen, trust: Trust) -> Mapping[str, float]:
     """The belief in each digit, from the line network and the shipped CNN."""
     line = np.array([found.belief.get(digit, 0.0) for digit in DIGITS])
     belief = (line + _FLOOR) ** trust.line_network * (seen.probabilities + _FLOOR) ** trust.cnn
-    # The CNN shows ink that is no digit by believing in every digit alike.
+    # For ink that is not a digit, the CNN gives every digit about the same probability.
     alike = min(1.0, len(DIGITS) * float(np.sort(seen.probabilities)[len(DIGITS) // 2]))
     belief *= (1 - trust.no_digit * alike) / belief.sum()
     return dict(zip(DIGITS, belief.tolist(), strict=True))

@@ -18,7 +18,7 @@ class Listing(NamedTuple):
 
 
 def list_files(paths: Iterable[Path]) -> Listing:
-    """A folder stands for the pictures and PDFs in it and below it."""
+    """A folder means the pictures and PDFs in it and below it."""
     listing = Listing([], [], [])
     for path in paths:
         if not os.path.isdir(path):  # noqa: PTH112  # Path.is_dir raises for a very long name

@@ -5,7 +5,7 @@ It works on patterns, in which every digit is written as 0: the pattern of `(12.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
 _END = "|"  # either end of the line
@@ -35,7 +35,7 @@ _State: TypeAlias = tuple[str, int]  # the last kind, and the number of open bra
 
 def weighed(slots: Sequence[dict[str, float]]) -> tuple[list[str], list[dict[str, float]]]:
     """For each slot's patterns and their probabilities: the best pattern of each slot, and the
-    probabilities once the grammar has been heard. This is the forward-backward algorithm."""
+    probabilities weighted by the grammar. This is the forward-backward algorithm."""
     forward: list[dict[_State, float]] = [{(_END, 0): 1.0}]
     for slot in slots:
         reached: dict[_State, float] = defaultdict(float)
@@ -64,6 +64,7 @@ def weighed(slots: Sequence[dict[str, float]]) -> tuple[list[str], list[dict[str
     return best, beliefs[::-1]
 
 
+@lru_cache(maxsize=4096)
 def _after(state: _State, pattern: str) -> tuple[_State, float]:
     weight = 1.0
     for kind in pattern.translate(_KINDS):
@@ -72,7 +73,6 @@ def _after(state: _State, pattern: str) -> tuple[_State, float]:
     return state, weight
 
 
-@cache
 def _step(state: _State, kind: str) -> tuple[_State, float]:
     last, depth = state
     usual, possible = _FOLLOWERS[last]

@@ -72,7 +72,7 @@ def _slope(boxes: Floats, height: float) -> float:
     pairs = (dx > 0.4) & (dx < 8) & (np.abs(dy) < 0.6 * dx + 0.3)
     dx, dy = dx[pairs], dy[pairs]
     slopes = np.linspace(-0.5, 0.5, 41)
-    # The right slope lines up the most pairs, above all near ones. In doubt, level wins.
+    # The right slope lines up the most pairs, mainly near ones. Small slopes are preferred.
     votes = (np.exp(-np.square((dy - slopes[:, None] * dx) / 0.25)) / np.sqrt(dx)).sum(axis=1)
     return float(slopes[(votes * (1 - 0.3 * np.abs(slopes)) - np.abs(slopes)).argmax()])
 

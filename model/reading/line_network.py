@@ -1,4 +1,4 @@
-"""Runs the line network on many lines at once, and looks again at those that it doubts."""
+"""Runs the line network on many lines at once, and reads the doubtful ones again."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -46,14 +46,9 @@ _PICTURED = _Method(
     View(0.8, 0.95, contrast=1.1),
     0.93,
     # None has a slant, which would make a cell's wall look like a 1.
-    (
-        View(0.9, 0.9, 0, 1.6),
-        View(0.68, 1.25, 0, 0.9),
-        View(0.72, 0.8, 0, 1.2),
-        View(0.95, 1.2, 0, 1.3),
-    ),
+    (View(0.72, 0.8, 0, 1.2), View(0.95, 1.2, 0, 1.3)),
 )
-_TAUGHT = Calibration()  # a network that has learned real pictures needs no correction
+_TAUGHT = Calibration(1.0, {"0": 1.5})  # it has learned real pictures, so it needs less correction
 
 
 class Decoded(NamedTuple):
@@ -69,7 +64,7 @@ class LineNetwork:
     def read(
         self, inks: Sequence[LineInk], judge_of: Callable[[LineInk], Judge | None], quick: bool
     ) -> list[Decoded]:
-        """The inks are all drawn or all pictured. With `quick`, there is no second look."""
+        """The inks are all drawn or all pictured. With `quick`, only the first view is used."""
         method = _DRAWN if inks and inks[0].is_drawn else _PICTURED
         if self._is_taught and method is _PICTURED:
             method = method._replace(calibration=_TAUGHT)
@@ -117,5 +112,5 @@ class LineNetwork:
 
 
 def _is_prose(found: list[Found]) -> bool:
-    """Several words and no digit. A second look would find nothing of use."""
+    """Several words and no digit. More views would find nothing of use."""
     return sum(each.text == UNKNOWN for each in found) > 2 and not any(f.is_digit for f in found)

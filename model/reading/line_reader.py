@@ -16,7 +16,7 @@ from inkprop.model.reading.naming import Namer, Seen, shipped
 from inkprop.model.reading.numbers import line_from
 from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
 
-_BEYOND_DOUBT = 0.9  # the CNN would seldom overturn such a digit in a picture, so it is not asked
+_BEYOND_DOUBT = 0.9  # the CNN seldom changes a pictured digit this sure, so it is not run
 
 
 class _Parts(NamedTuple):
@@ -28,13 +28,17 @@ class _Parts(NamedTuple):
 
 class LineReader:
     def __init__(self, line_model: Model, namer: Namer) -> None:
-        self._network, self._namer = LineNetwork(line_model), namer
+        self._for_pictures = self._for_drawings = LineNetwork(line_model)
+        if line_model.history and line_model.history.pictures_only:
+            self._for_drawings = LineNetwork(shipped("lines"))
+        self._namer = namer
         self._cnn = namer if namer.is_shipped_cnn else Namer(shipped("cnn"))
 
     def read(self, inks: Sequence[LineInk], quick: bool = False) -> list[Line]:
         """The inks are all drawn or all pictured."""
         is_drawn = bool(inks) and inks[0].is_drawn
-        decoded = self._network.read(inks, self._judge_of, quick)
+        network = self._for_drawings if is_drawn else self._for_pictures
+        decoded = network.read(inks, self._judge_of, quick)
         parts = list(map(self._parts, inks, decoded))
         asked = {
             (line, k): piece
@@ -89,6 +93,6 @@ class LineReader:
             if each.text and (piece := next(pieces)):
                 parts.found.append(each)
                 parts.pieces.append(piece)
-            else:  # a symbol without ink is not there, but what led to it is a reason for doubt
+            else:  # a symbol without ink is left out, and it lowers its number's confidence
                 parts.doubts.append((len(parts.found), GUESS if each.text else each.certainty))
         return parts

@@ -1,4 +1,4 @@
-"""The model in use looks at one symbol at a time, at 28×28."""
+"""The model in use classifies one symbol at a time, at 28×28."""
 
 import threading
 from collections.abc import Hashable, Sequence
@@ -27,13 +27,16 @@ def shipped(name: str) -> Model:
     return load_model(name)
 
 
+def is_shipped(model: Model, name: str) -> bool:
+    return np.array_equal(model.network.parameters, shipped(name).network.parameters)
+
+
 class Namer:
     """It remembers drawn ink, so while someone writes, only the newest symbol costs time."""
 
     def __init__(self, model: Model) -> None:
         self.model, self._scorer = model, model.network.frozen()
-        cnn = shipped("cnn").network
-        self.is_shipped_cnn = np.array_equal(model.network.parameters, cnn.parameters)
+        self.is_shipped_cnn = is_shipped(model, "cnn")
         self._seen: dict[tuple[bool, Hashable], Seen] = {}
         self._lock = threading.Lock()
 
@@ -54,7 +57,7 @@ class Namer:
         return [known[key] for key in keys]
 
     def belief(self, seen: Seen) -> dict[str, float]:
-        """Its probabilities, without the doubt that label smoothing taught it to show always."""
+        """Its probabilities, without the share that label smoothing gives to every class."""
         history = self.model.history
         shared = (history.settings.smoothing if history else 0.0) / len(seen.probabilities)
         belief = seen.probabilities - np.minimum(shared, 0.9 * seen.probabilities)

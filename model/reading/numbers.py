@@ -5,21 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from inkprop.model.formats import DIGITS, UNKNOWN
+from inkprop.model.formats import DIGITS, POINTS, UNKNOWN
 from inkprop.model.ink.box import around
 from inkprop.model.reading.answer import GUESS, Belief, Line, Number, Symbol, merged_words
 from inkprop.model.reading.spacing import spaces
 
 _TALLEST_STOP = 0.55  # of the digit before it
 _CLOSE_GAP = 0.02  # a gap this near to the width of a space may be one or not
-_POINTS = (".", ",")
 
 
 def line_from(
     symbols: list[Symbol], doubts: Sequence[tuple[int, float]] = (), belief: Belief | None = None
 ) -> Line:
     """`doubts` are indices of symbols, each with how sure it is that nothing stands before it."""
-    if len(symbols) > 1 and symbols[-1].text in _POINTS:  # a full stop changes no value
+    if len(symbols) > 1 and symbols[-1].text in POINTS:  # a full stop changes no value
         *symbols, stop = symbols
         is_tall = stop.box.height > _TALLEST_STOP * symbols[-1].box.height  # it may be a 1
         doubts = [*doubts, (len(symbols), stop.confidence * (GUESS if is_tall else 1))]

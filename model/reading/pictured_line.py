@@ -1,12 +1,12 @@
-"""A picture of a line, with its ink shared among its symbols."""
+"""A picture of a line, with its ink divided among its symbols."""
 
 from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
 
-from inkprop.model.arrays import Floats, Integers, Pixels
-from inkprop.model.formats import UNKNOWN, Preparation
+from inkprop.model.arrays import Floats, Integers, Mask, Pixels
+from inkprop.model.formats import POINTS, UNKNOWN, Preparation
 from inkprop.model.ink.box import Box
 from inkprop.model.ink.line_frame import Framed, View
 from inkprop.model.ink.line_picture import INK, LinePicture
@@ -18,6 +18,7 @@ _WIDEST_DIGIT = 1.3
 _PALEST, _DARK = 0.6 * INK, 1.3 * INK  # of a symbol's ink, and of the part that makes its box
 _POOR_FIT = 0.1  # how well ink fits a symbol if none of it is dark, or if a dot is left beside it
 _DOT = 0.28  # of the writing's height
+_STANDS_OUT = 15  # a dot is so many times as dark as the paper's pattern or noise is on average
 _FLAT = 0.2  # of the picture's height
 
 
@@ -59,7 +60,9 @@ class PicturedLine(LinePicture):
         near = near[np.argsort(owners[near], kind="stable")]
         groups = np.split(near, owners[near].searchsorted(np.arange(1, len(places))))
         pieces: list[Piece | None] = []
-        beside_dot = _beside_unread_dots(x, y, np.array(places), height)
+        texture = np.mean(self.inner * (self.inner < _PALEST))
+        is_dark = self.inner[y, x] > _STANDS_OUT * texture
+        before_dot = _before_unread_dots(x, y, is_dark, np.array(places), height)
         for k, (place, own) in enumerate(zip(places, groups, strict=True)):
             core = own[strong[own]]
             box = Box(place - 1, self.writing.top, place + 1, self.writing.bottom)
@@ -68,9 +71,9 @@ class PicturedLine(LinePicture):
                 box = Box(across.min(), down.min(), across.max() + 1, down.max() + 1)
             scaled = Box(*(float(edge * self.scale) for edge in box))
             image = partial(self._normalised, x[own], y[own])
-            pieces.append(
-                Piece(scaled, image, fit=1.0 if len(core) and k not in beside_dot else _POOR_FIT)
-            )
+            splits_number = k in before_dot and "".join(texts[k : k + 2]).isdigit()
+            fits = (len(core) or texts[k] in POINTS) and not splits_number
+            pieces.append(Piece(scaled, image, fit=1.0 if fits else _POOR_FIT))
         return pieces
 
     def _normalised(self, x: Integers, y: Integers) -> Pixels:
@@ -79,7 +82,9 @@ class PicturedLine(LinePicture):
         return normalise(ink)
 
 
-def _beside_unread_dots(x: Integers, y: Integers, places: Floats, height: float) -> set[int]:
+def _before_unread_dots(
+    x: Integers, y: Integers, is_dark: Mask, places: Floats, height: float
+) -> set[int]:
     """The symbols that are followed by a dot in columns of its own, where nothing was read."""
     order = np.argsort(x, kind="stable")
     x, y = x[order], y[order]
@@ -88,7 +93,8 @@ def _beside_unread_dots(x: Integers, y: Integers, places: Floats, height: float)
         return set()
     left, right = x[starts], np.maximum.reduceat(x, starts) + 1
     tall = np.maximum.reduceat(y, starts) - np.minimum.reduceat(y, starts) + 1
-    dots = ((left + right) / 2)[np.maximum(right - left, tall) < _DOT * height]
+    is_dark = np.logical_or.reduceat(is_dark[order], starts)
+    dots = ((left + right) / 2)[is_dark & (np.maximum(right - left, tall) < _DOT * height)]
     after = places.searchsorted(dots)
     between = (after > 0) & (after < len(places))
     after, dots = after[between], dots[between]

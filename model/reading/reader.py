@@ -36,7 +36,7 @@ _ONE_SYMBOL = 0.65  # with this confidence from the model, two stacked strokes a
 
 
 class Reader:
-    """Threads may share one. If `model` is a line network, it stands in for the shipped one.
+    """Threads may share one. If `model` is a line network, it replaces the shipped one.
 
     With a model of other classes than digits, the line network is not used: strokes that stand
     apart are separate symbols, and a picture is one symbol.
@@ -60,7 +60,7 @@ class Reader:
     def read_strokes(self, strokes: Any, quick: bool = False) -> Answer:
         """Read a list of strokes, each a list of (x, y). Digits go through scipy.signal.
 
-        `quick` is for ink that is still being drawn: it takes no second look at doubtful lines,
+        `quick` is for ink that is still being drawn: it does not read doubtful lines again,
         and uses the batch form of convolution.
         """
         checked = [stroke_of(points) for points in strokes_file.checked(strokes)]
@@ -78,8 +78,8 @@ class Reader:
         report: Callable[[float], object] | None = None,
         turns: int | None = None,
     ) -> Answer:
-        """`report` hears the share that is done, and may raise to cancel. `turns` is the number
-        of quarter turns anticlockwise that make the page upright, which is otherwise found."""
+        """`report` is called with the share that is done, and may raise to cancel. `turns` is the
+        number of quarter turns anticlockwise that make the page upright; None finds it."""
         if not isinstance(picture, Picture):
             picture = open_picture(as_path(picture))
         if not self.model.reads_digits:
@@ -138,7 +138,7 @@ def _answer(line: Line, ink: PicturedLine) -> Answer:
 
 
 def _never_empty(line: Line, found: FoundLine) -> Line:
-    """Whatever is drawn was meant to be read."""
+    """Drawn ink that gives no symbol becomes a `?`."""
     strokes = [stroke.points for stroke in found.strokes]
     return line if line.numbers else _unread(line, box_of(found.strokes), strokes)
 

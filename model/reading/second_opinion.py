@@ -1,4 +1,4 @@
-"""The shipped CNN helps to find the symbols: it can tell a digit from half of one, or from two."""
+"""The shipped CNN helps to find the symbols: it is unsure of half a digit, or of two."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from inkprop.model.reading.line_network import Decoded
 from inkprop.model.reading.naming import Namer
 
 _NO_INK = 0.02  # the fit of a symbol that has no ink of its own
-_DIGIT_POWER = 1.5  # of the CNN's confidence, which is about 0.2 for what is no digit
+_DIGIT_POWER = 1.5  # of the CNN's confidence, which is about 0.2 for ink that is not a digit
 _NEIGHBOURS = 2  # on each side, whose ink may change with a slot's reading
 # How much likelier it is that ink of a digit's shape is one digit, than the line network's reading
 # of it: a sign that seldom stands alone, one that looks like a 1, or several symbols.
@@ -63,7 +63,7 @@ def as_one_digit(
         odds *= _IF_LIKE_ONE if text in _LIKE_ONE else _IF_ALONE
     if odds < 1 and not (is_open and not ink.is_cut_out and sure > _CLAIMED):
         return None
-    # Even where the line network saw no digit, it has an opinion on which one is least unlikely.
+    # Even if the line network read no digit, its probabilities still rank the digits.
     shares = decoded.belief.probabilities[:, : len(DIGITS)].max(axis=0) + 1e-9
     shares = np.ones(len(DIGITS)) if len(text) > 1 else shares
     belief = dict(zip(DIGITS, (shares / shares.sum()).tolist(), strict=True))

@@ -9,7 +9,7 @@ from inkprop.model.formats import DIGITS, UNKNOWN
 from inkprop.model.ink.box import Box
 
 # Shares of the height of the writing.
-_WIDE = 1.2  # such a gap always parts two numbers, unless it is usual in its line
+_WIDE = 1.2  # such a gap always separates two numbers, unless it is usual in its line
 _NARROW = 0.7  # such a gap never does
 _BESIDE_WORD = 0.3
 _STANDS_OUT = 2.3  # times the usual gap of the line
@@ -26,7 +26,7 @@ def spaces(texts: Sequence[str], boxes: Sequence[Box]) -> list[float]:
     height = median(heights or [box.height for box in boxes]) or 1.0
     gaps = [(right.left - left.right) / height for left, right in pairwise(boxes)]
     usual = sorted(gaps)[int(0.4 * (len(gaps) - 1))]
-    # Gaps that are all wide part single digits. Otherwise a space must stand out from the rest.
+    # If all gaps are wide, each is a space. Otherwise a space must be much wider than the rest.
     widest = _WIDE if len(gaps) == 1 or usual > _WIDE else max(_NARROW, _STANDS_OUT * usual)
     found = [0.0]
     for before, after, gap, next_gap in zip(

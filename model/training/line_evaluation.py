@@ -46,7 +46,7 @@ def comparable(text: str) -> str:
 def evaluate_lines(
     reader: Reader, lines: LineSet, report: Callable[[int], object] | None = None
 ) -> LineEvaluation:
-    """Reads each line as `inkprop read` would. `report` hears the count done so far."""
+    """Reads each line as `inkprop read` would. `report` is called with the count so far."""
     texts, confidences, marked = [], [], []
     for part in cores.chunks(len(lines), _AT_ONCE):
         inks = lines.inks[part]

@@ -1,4 +1,4 @@
-"""Teaches a model someone's handwriting, without its forgetting everyone else's."""
+"""Teaches a model someone's handwriting, while it keeps what it has learned."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,9 +20,9 @@ from inkprop.model.training.evaluation import score
 from inkprop.model.training.line_teaching import line_teaching
 from inkprop.model.training.run import Run
 
-# A lesson holds so many of the user's samples, repeated, and of those that the model learned from.
+# The run uses this many of the user's samples (repeated), and of the model's earlier ones.
 _OWN, _REPLAYED = 2000, 2500
-# On top come, four times each, the hardest of a larger pool.
+# The hardest samples of a larger pool are added, four times each.
 _HARDEST, _POOL = 400, 8000
 
 
@@ -39,7 +39,7 @@ def teaching(model: Model, samples: Samples) -> Run:
     own = max(len(samples), _OWN)
     repeated = samples[np.arange(own) % len(samples)]
     pool = earlier.train[np.resize(rng.permutation(len(earlier.train)), max(_POOL, 2 * own))]
-    # The samples that it only just knows are the ones that it would forget.
+    # The samples with the lowest confidence are the first that it would forget.
     hardest = np.argsort(score(model.network, pool).confidences)[:_HARDEST]
     others = pool[hardest.repeat(4)] + pool[: own * _REPLAYED // _OWN]
     settings = Settings(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkprop.model.arrays import Floats, Mask
-from inkprop.model.data.generated.line_forms import SIGNS
+from inkprop.model.data.generated.sign_forms import SIGNS
 from inkprop.model.formats import DIGITS
 
 _KINDS = {character: kind for kind, character in enumerate([*DIGITS, *SIGNS])}

@@ -10,7 +10,8 @@ from inkprop import assets
 from inkprop.model import cores
 from inkprop.model.arrays import SIDE, Floats, Integers, Pixels
 from inkprop.model.data.generated.forms import DIGIT_FORMS, OTHER_FORMS
-from inkprop.model.data.generated.line_forms import QUICK_DIGIT_FORMS, SIGNS
+from inkprop.model.data.generated.line_forms import QUICK_DIGIT_FORMS
+from inkprop.model.data.generated.sign_forms import SIGNS
 from inkprop.model.data.generated.splines import Forms
 from inkprop.model.data.mnist import mnist
 from inkprop.model.ink.framing import BOX, CENTRE
@@ -46,7 +47,7 @@ class Fonts(NamedTuple):
     total: int
 
     def find(self, fonts: Integers, characters: Sequence[str]) -> Integers:
-        """Where those glyphs are. Another font stands in for one that lacks a character."""
+        """Where those glyphs are. A character that a font lacks is taken from another one."""
         places = np.array([self.characters.index(character) for character in characters], np.intp)
         has = self.strokes.ink[:, 0].reshape(self.total, -1) > 0
         chosen = np.where(has[fonts, places], fonts, has.argmax(axis=0)[places])

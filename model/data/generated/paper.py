@@ -109,7 +109,7 @@ def _borders(bounds: Floats, widths: Floats, width: int, rng: np.random.Generato
     rule(0.55 * boxed + 0.03, ceiling, upright=False)
     rule(0.6 * boxed + 0.12, floor, upright=False)
     rule(0.1, between(top, bottom), upright=False, strength=0.35)
-    # A wall runs past the writing, which is what tells it from a 1.
+    # A wall runs past the writing, which makes it different from a 1.
     walled = boxed * (bottom - top < 0.88 * LINE_HEIGHT)
     rule(0.55 * walled, start, upright=True)
     rule(0.65 * walled, end, upright=True)
@@ -120,7 +120,7 @@ def _borders(bounds: Floats, widths: Floats, width: int, rng: np.random.Generato
 
 
 def _neighbours(ink: Floats, bounds: Floats, rng: np.random.Generator) -> Floats:
-    """The feet of the line above, or the heads of the line below."""
+    """The bottom of the line above, or the top of the line below."""
     _, tops, _, bottoms = bounds.round().astype(int).clip(0, LINE_HEIGHT)
     parts = np.zeros_like(ink)
     for line in np.flatnonzero(rng.random(len(ink)) < 0.14):

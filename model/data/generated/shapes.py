@@ -6,15 +6,14 @@ from inkprop.model.arrays import Floats, Integers, Mask
 from inkprop.model.data.generated import glyphs, quick_pen, styles
 from inkprop.model.data.generated.characters import LETTER, Characters
 from inkprop.model.data.generated.glyphs import STROKE_POINTS, Glyphs
-from inkprop.model.data.generated.line_forms import SIGNS
+from inkprop.model.data.generated.sign_forms import SIGNS
 from inkprop.model.data.generated.splines import Forms
 
 _SIZES = np.array([[sign.width, sign.height, sign.middle] for sign in SIGNS.values()], np.float32)
 _WIDEST = 1.9  # times a glyph's own width; beyond that, its points would stand apart
 _COMMA_TOP = 0.55  # a stroke that begins higher is a 1
-_USUAL_HOOKS = np.array(
-    [[[-0.4], [0.5]], [[0.9], [-0.9]]]
-)  # the pen comes from the left, and goes on
+# The pen mostly comes from the lower left, and leaves toward the upper right.
+_USUAL_HOOKS = np.array([[[-0.4], [0.5]], [[0.9], [-0.9]]])
 _SHORTEST = 0.1  # a dot has as much ink as a stroke of this many digit heights
 
 

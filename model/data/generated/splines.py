@@ -13,7 +13,7 @@ _VARIANTS = 24
 
 
 class Forms:
-    """Groups of forms, with their choices spelled out."""
+    """Groups of forms, with every choice in `{}` expanded."""
 
     def __init__(self, groups: Sequence[Sequence[str]], rare: float = 1) -> None:
         """`rare` is the weight of a form that is marked with `~`. The others weigh 1."""
@@ -60,7 +60,7 @@ def _choices(line: str) -> list[str]:
 
 
 def _some(forms: list[str]) -> list[str]:
-    """A fixed sample. The rest would cost memory, and the writer's jitter covers them."""
+    """A fixed sample. The rest would cost memory, and the random distortion gives similar ones."""
     return [forms[index] for index in np.random.default_rng(0).permutation(len(forms))[:_VARIANTS]]
 
 

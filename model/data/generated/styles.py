@@ -1,4 +1,4 @@
-"""Generated handwriting: the forms that MNIST lacks, each time in a different hand."""
+"""Generated handwriting: the forms that MNIST lacks, each time in a different style."""
 
 from functools import cache
 
@@ -10,7 +10,7 @@ from inkprop.model.data.generated.forms import DIGIT_FORMS, OTHER_FORMS
 from inkprop.model.data.generated.splines import POINTS, Forms
 from inkprop.model.ink import pen
 
-# Shares of the generated ink that are no digit. They teach a network to be unsure, and to
+# Shares of the generated ink that are not digits. They teach a network to be unsure, and to
 # notice when it has been shown two digits as one.
 _OTHERS, _SCRIBBLES, _PAIRS = 0.08, 0.015, 0.085
 
@@ -42,7 +42,7 @@ def generate(count: int, rng: np.random.Generator) -> Samples:
     radius = radius.clip(0.6, np.where(labels == 1, 4.5, 2.4).astype(np.float32))
     softness = 1 + _sometimes(rng, count, 0.3) * rng.random(count, np.float32)
     all_paths, all_down = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    # A real pen skips and swells as its pressure changes.
+    # A real pen's stroke gets thinner and thicker as its pressure changes.
     uneven = (_noise(rng, count, 8) * _sometimes(rng, count, 0.3)[:, None]) @ _WAVES[2:10, 1:]
     pressure = all_down * np.exp(
         0.55 * uneven.clip(-4, 2) * np.square(radius.clip(0, 1.3))[:, None]

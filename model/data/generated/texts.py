@@ -16,7 +16,7 @@ _LONGEST = 20  # characters
 
 
 def random_text(random: Random, is_printed: bool = False) -> str:
-    """A space asks for a wider gap."""
+    """A space in the text becomes a wider gap."""
     words, single = (0.28, 0.3) if is_printed else (0.08, 0.0)  # chances, on top of `_KINDS`
     if (draw := random.random()) < words + single:
         return _phrase(random, is_printed) if draw < words else random.choice(string.digits)
@@ -30,7 +30,7 @@ def number_text(random: Random) -> str:
 
 
 def turned_text(random: Random) -> str:
-    """Digits that can't be taken for others when they are turned."""
+    """Digits that don't look like other digits when they are turned."""
     more = random.choices("23457", k=random.choice((0, 0, 1, 2)))
     return "".join(random.sample([random.choice("347"), *more], 1 + len(more)))
 

@@ -82,5 +82,6 @@ def test_the_feed_mixes_in_own_lines_and_starts_at_any_step(monkeypatch):
     feed = LineFeed(lines, 16, seed=3)
     unbroken = list(islice(feed.batches(), 4))
     assert np.array_equal(next(feed.batches(3)).images, unbroken[3].images)
-    own = [row[row >= 0].tolist() == [7] * 4 for row in unbroken[0].labels[..., 0]]
-    assert sum(own) == 8
+    is_own = [batch.labels[..., 0].tolist() == [[7] * 4] * 16 for batch in unbroken]
+    assert is_own == [True, False, True, False]
+    assert len({image.tobytes() for image in unbroken[0].images}) == 16

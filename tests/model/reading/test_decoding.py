@@ -70,6 +70,12 @@ def test_a_full_stop_that_may_be_there_does_not():
     assert read(frames("3", "1", {".": 0.3})) == ("31", pytest.approx(1))
 
 
+def test_how_an_amount_ends_does_not_either_but_how_a_sum_ends_does():
+    assert read(frames("3", "1", {".": 0.3}, {"-": 0.9, "=": 0.05})) == ("31-", pytest.approx(1))
+    assert read(frames("3", "1", {"-": 0.3, "1": 0.3}))[1] < 0.8
+    assert read(frames("3", "+", "1", {"=": 0.7}))[1] < 0.8
+
+
 def test_views_outvote_each_other():
     wrong, right = frames({"1": 0.6, "7": 0.4}), frames({"1": 0.1, "7": 0.9})
     assert read(wrong)[0] == "1" and read(wrong, right)[0] == "7"

@@ -95,6 +95,14 @@ def test_a_tiny_point_is_read_or_makes_its_number_unsure(reader, height):
     assert answer.text == "5.23" or answer.unsure
 
 
+def test_a_pattern_on_the_paper_is_not_taken_for_a_point(reader):
+    grey = small_picture("407", 48).astype(float)
+    y, x = np.indices(grey.shape)
+    grey *= 1 - 0.2 * ((x % 5 == 0) & (y % 2 == 0)) - 0.05 * (y % 3 == 0)
+    answer = reader.read_picture(Picture(grey.astype(np.uint8)))
+    assert (answer.text, answer.unsure) == ("407", False)
+
+
 def test_the_walls_of_a_cell_are_no_ones(reader):
     grey = small_picture("57")
     grey[:, [1, -2]] = grey[[1, -2]] = 60
