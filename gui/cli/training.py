@@ -1,42 +1,37 @@
-"""Drives a run in a terminal, for `train` and `teach`."""
+"""Runs a training in a terminal, for `train` and `teach`."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from inkprop.gui.cli import terminal
+from inkprop.gui.cli.progress_bar import ProgressBar
 from inkprop.gui.cli.shell import stop_requests
 from inkprop.model.library.checkpoint import Checkpoint
-from inkprop.model.training.progress import Progress
+from inkprop.model.nn.history import History
 from inkprop.model.training.run import Run
 
 
-def carry_out(run: Run, checkpoint: Checkpoint, title: str) -> Path:
-    """Train until the end, Ctrl-C, or a closed terminal or pipe. Then save, and say where."""
-    first = run.history
-    bar = terminal.bar(first.steps, " steps", title, initial=first.step)
-
-    def show(progress: Progress) -> None:
-        history = progress.history
-        if progress.point:
-            figures = f"loss {progress.point.loss:.3f}"
-            if validation := history.validation_text:
-                figures += f", validation {validation}"
-            bar.set_postfix_str(figures, refresh=False)
-        bar.update(history.step - bar.n)
-        if problem := checkpoint.save_if_due():
-            terminal.remark(problem)
-
+def train_and_save(run: Run, checkpoint: Checkpoint, title: str) -> Path:
+    """Train until the end, Ctrl-C, or a closed terminal or pipe. Returns the saved file."""
     with stop_requests() as stop, closing(run.progress()) as steps:
-        try:
+        with ProgressBar(title, " steps", run.history.steps) as bar:
+            note = ""
             for progress in steps:
+                history = progress.history
+                if progress.point:
+                    note = _note(progress.point.loss, history)
                 try:
-                    show(progress)
-                except OSError:  # nobody reads the output any more
+                    bar.show(history.step, note=note)
+                except OSError:  # the terminal or the pipe is closed
                     stop.set()
-                # After the last step only the scoring remains, which is soon done.
-                if stop.is_set() and not progress.history.finished:
+                if problem := checkpoint.save_if_due():
+                    terminal.remark(problem)
+                # After the last step only the scoring remains, which is quick.
+                if stop.is_set() and not history.finished:
                     break
-        finally:
-            with suppress(OSError):
-                bar.close()
         return checkpoint.save()
+
+
+def _note(loss: float, history: History) -> str:
+    validation = history.validation_text
+    return f"loss {loss:.3f}, validation {validation}" if validation else f"loss {loss:.3f}"

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import PATH, add_model
+from inkprop.gui.cli.progress_bar import ProgressBar
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import load_model
@@ -34,8 +35,8 @@ def _score_lines(model: Model, options: Namespace) -> None:
     from inkprop.model.training.line_evaluation import evaluate_lines
 
     lines = terminal.lines_at(options.data)
-    with terminal.bar(len(lines), " lines", "scoring") as bar:
-        scores = evaluate_lines(Reader(model), lines, lambda done: bar.update(done - bar.n))
+    with ProgressBar("scoring", " lines", len(lines)) as bar:
+        scores = evaluate_lines(Reader(model), lines, bar.show)
     fields = {
         "accuracy": scores.accuracy,
         "count": scores.count,
@@ -53,8 +54,8 @@ def _score_lines(model: Model, options: Namespace) -> None:
 def _score_classes(model: Model, options: Namespace) -> None:
     dataset = terminal.dataset_at(options.data, model.preparation)
     samples = samples_to_score(model, dataset)
-    with terminal.bar(len(samples), " samples", "scoring") as bar:
-        evaluation = score(model.network, samples, lambda done: bar.update(done - bar.n))
+    with ProgressBar("scoring", " samples", len(samples)) as bar:
+        evaluation = score(model.network, samples, bar.show)
     classes = dict(zip(model.classes, evaluation.class_accuracies(), strict=True))
     fields = {"accuracy": evaluation.accuracy, "count": len(samples), "classes": classes}
     lines = [f"{evaluation.accuracy:.2%} of {len(samples):,} samples of {dataset.name} are right"]

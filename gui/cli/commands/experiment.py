@@ -7,6 +7,7 @@ from typing import Any
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import FILE
+from inkprop.gui.cli.progress_bar import ProgressBar
 from inkprop.model.storage import require_writable, write_atomically
 from inkprop.model.training.experiments.catalogue import EXPERIMENTS
 from inkprop.model.training.experiments.experiment import Results, Trial
@@ -33,10 +34,10 @@ def run(options: Namespace) -> int:
     results = Results(experiment, options.trials)
     if options.report:
         require_writable(options.report)
-    with terminal.bar(100, "%", options.name) as bar:
+    with ProgressBar(options.name, "%", 100) as bar:
         for trial in filter(None, experiment.progress(results.count, snapshots=False)):
             results.add(trial)
-            bar.update(round(100 * results.share_done) - bar.n)
+            bar.show(round(100 * results.share_done))
     if options.report:
         from inkprop.model.training.report.document import experiment_report
 

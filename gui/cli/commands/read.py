@@ -1,6 +1,7 @@
 """inkprop read"""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import FILE, ExpandWildcards, add_model
+from inkprop.gui.cli.progress_bar import ProgressBar
 from inkprop.model.errors import InkpropError
 from inkprop.model.reading.bulk import Result, read_files
 from inkprop.model.reading.files import list_files
@@ -47,7 +49,9 @@ def run(options: Namespace) -> int:
     for problem in listing.problems:
         report(problem)
     with closing(read_files(listing.files, options.model, report)) as results:
-        counted = _with_progress(results, len(listing.files), options.out)
+        # Results that are printed on a screen show the progress by themselves.
+        needs_bar = options.out or not sys.stdout.isatty()
+        counted = _with_progress(results, len(listing.files)) if needs_bar else results
         if options.out:
             save_sheets(sheets(counted), options.out)
             terminal.remark(_summary(options.out, counts))
@@ -67,16 +71,17 @@ def _require_not_an_input(out: Path, files: list[Path]) -> None:
                 raise InkpropError(f"{out} is one of the files to read; give --out another name")
 
 
-def _with_progress(results: Iterator[Result], files: int, out: Path | None) -> Iterator[Result]:
+def _with_progress(results: Iterator[Result], files: int) -> Iterator[Result]:
     """The total grows as files turn out to have several pages."""
-    with terminal.bar(files, " pages", "reading", disable=terminal.is_watched() and not out) as bar:
-        for result in results:
+    total: int | None = files
+    with ProgressBar("reading", " pages") as bar:
+        for done, result in enumerate(results, 1):
             yield result
             if result.line:
-                bar.total = None  # drawings are not counted beforehand
-            elif bar.total and result.answer.page == 1:
-                bar.total += result.pages - 1
-            bar.update()
+                total = None  # drawings are not counted in advance
+            elif total and result.answer.page == 1:
+                total += result.pages - 1
+            bar.show(done, total)
 
 
 def _summary(out: Path, counts: Counter[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import FILE, PATH, add_model
-from inkprop.gui.cli.training import carry_out
+from inkprop.gui.cli.training import train_and_save
 from inkprop.model.data.line_set import LineSet
 from inkprop.model.data.loading import holds_lines
 from inkprop.model.formats import Preparation
@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
     if options.out and options.data:
         require_not_the_data(options.out, options.data)
     lesson = _lesson(load_model(options.model), options)
-    path = carry_out(lesson.run, Checkpoint(lesson.run, options.out), "teaching")
+    path = train_and_save(lesson.run, Checkpoint(lesson.run, options.out), "teaching")
     if not lesson.run.history.finished:
         terminal.remark(f"Stopped before the end. The model so far is in {path}")
         return 130

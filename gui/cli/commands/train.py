@@ -8,7 +8,7 @@ from typing import Any
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import FILE, PATH
 from inkprop.gui.cli.shell import command_text
-from inkprop.gui.cli.training import carry_out
+from inkprop.gui.cli.training import train_and_save
 from inkprop.model.data.dataset import Dataset
 from inkprop.model.data.line_set import LineSet
 from inkprop.model.errors import InkpropError
@@ -72,7 +72,7 @@ def run(options: Namespace) -> int:
         _check_curve_file(options)
     training, checkpoint = _resumed(options) if options.resume else _fresh(options)
     try:
-        path = carry_out(training, checkpoint, "training")
+        path = train_and_save(training, checkpoint, "training")
     finally:  # the curve of a run that diverged is worth having too
         if options.curve and training.history.curve:
             write_atomically(options.curve, curve_csv(training.history).encode())

@@ -31,6 +31,7 @@ _SUFFIXES = _ONE_PAGE.union(
 )
 # What the decoders raise for a damaged file.
 _DAMAGE = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError)
+_JPEG_START = b"\xff\xd8\xff"
 _THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF frame's NewSubfileType
 
 # Pillow warns of sizes well below our limit, and of faults in metadata that we do not use.
@@ -62,6 +63,8 @@ def pages_of(path: Path) -> range:
 
 def page_count(file: File) -> int:
     with _stream(file) as stream:
+        if _start(stream).startswith(_JPEG_START):  # much quicker than to open it
+            return 1
         if _is_pdf(stream):
             from inkprop.model.data.formats import pdf_file
 
