@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -72,6 +74,22 @@ def test_recording_is_bounded_and_leaves_the_run_as_it_was(small, monkeypatch):
         score(run.network, small.test).loss
         == score(Run(settings, small).finish().network, small.test).loss
     )
+
+
+def test_copies_that_wait_hold_only_their_weights_even_after_a_live_view_measured_them(small):
+    run = Run(Settings("conv8x5 pool2 relu dense50 relu dense10", validation=40), small)
+    recording = Recording(run.network, run.data)
+    for step in (1, 2):
+        recording.add(step, run.network)
+    recording.keep_up(1e-9)  # so that imports and caches are not counted
+    tracemalloc.start()
+    for step in range(3, 7):
+        recording.add(step, run.network)
+        recording.keep_up(recording.seconds + 1e-9)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert recording.snapshots[-1].step == 6
+    assert held < 1.5 * 4 * run.network.parameters.nbytes
 
 
 def test_a_live_view_gets_the_newest_step_first_and_a_replay_is_the_same(small):
