@@ -1,7 +1,5 @@
 """The About box."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -10,6 +8,8 @@ from inkprop.model.library import folders
 
 
 def show_about(window: QWidget) -> None:
+    from importlib.metadata import version  # would delay the launch
+
     text = (
         f"Inkprop {version('inkprop')}, under the MIT licence\n\n"
         "Train a neural network in seconds, write a number, and watch the network read it.\n\n"

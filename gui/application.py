@@ -6,26 +6,25 @@ import signal
 import sys
 from types import TracebackType
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from inkprop.gui.garbage import start_collector
 from inkprop.gui.main_window import MainWindow
 
 _M_ARENA_MAX = -8  # an option of glibc's mallopt
 
 
-def prepare(application: QApplication) -> object:
-    """Returns the garbage collector, which must be kept alive."""
-    if sys.platform == "linux":  # glibc keeps freed memory apart for each thread that has an arena
+def prepare(application: QApplication) -> QTimer:
+    """Returns the garbage collector's timer, which must be kept alive."""
+    if sys.platform == "linux":  # or glibc keeps a pool of freed memory for each thread
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     application.setApplicationName("Inkprop")
     application.setStyle("Fusion")
     # By default a busy worker keeps the interpreter for 5 ms each time that the window wants it.
     # Windows waits in whole milliseconds, and would round anything shorter down to no wait at all.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
-    # Python's own collector may run in any thread, and Qt objects must die in this one. Its timer
-    # also gives Python a moment to notice Ctrl-C.
-    return GarbageCollector(interval=0.25)
+    return start_collector()
 
 
 def run_window(application: QApplication) -> int:

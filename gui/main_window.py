@@ -22,11 +22,14 @@ from inkprop.gui.read.page import ReadPage
 from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.train.page import TrainPage
 from inkprop.gui.train.trainer import Trainer
+from inkprop.gui.train.views.preloading import preload_plots
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.actions import Keys, action
 from inkprop.gui.widgets.banner import Banner
 from inkprop.gui.widgets.building import column, panel
 from inkprop.gui.widgets.pickers import ask_for_data
+
+_WARM_UP_MILLISECONDS = 50  # by then the window has been painted
 
 
 class MainWindow(QMainWindow):
@@ -45,16 +48,18 @@ class MainWindow(QMainWindow):
         self.train = TrainPage(workspace, self.trainer, self.model_actions)
         self.inspect = InspectPage(workspace, self.trainer)
         self.data = DataPage(workspace)
-        pages = {
-            "&Draw": self.draw,
-            "&Read": self.read,
-            "&Train": self.train,
-            "&Inspect": self.inspect,
-            "D&ata": self.data,
-        }
-        self.pages, self.banner = Pages(pages, workspace.models), Banner()
+        self.pages, self.banner = Pages(workspace.models), Banner()
         self.picker = self.pages.picker
         self.setCentralWidget(panel(column((self.pages.in_scroll_area(), 1), self.banner)))
+        self.pages.add(
+            {
+                "&Draw": self.draw,
+                "&Read": self.read,
+                "&Train": self.train,
+                "&Inspect": self.inspect,
+                "D&ata": self.data,
+            }
+        )
         self.manual: Manual | None = None
         self._router = FileRouter(workspace, self.model_actions, self.read, self)
         self._router.pictures_opened.connect(partial(self.turn_to, self.read))
@@ -71,7 +76,7 @@ class MainWindow(QMainWindow):
         self.appearance.restore_scale()
         self.restoreGeometry(QByteArray.fromHex(workspace.recall("geometry").encode()))
         self.draw.setFocus()
-        QTimer.singleShot(50, self, self.draw.warm_up)
+        QTimer.singleShot(_WARM_UP_MILLISECONDS, self, self._warm_up)
 
     def turn_to(self, page: QWidget) -> None:
         self.pages.setCurrentWidget(page)
@@ -116,6 +121,10 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         on_data = self.pages.currentWidget() in (self.train, self.data)
         self._router.receive(event.mimeData(), prefer_data=on_data)
+
+    def _warm_up(self) -> None:
+        self.draw.warm_up()
+        preload_plots(self.workspace.slow)
 
     def _menu_items(self) -> dict[str, list[QAction | QMenu | None]]:
         models, item = self.model_actions, partial(action, self)

@@ -1,19 +1,18 @@
 """The tabs that hold the pages, with the lists of the models in use beside them."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from inkprop.gui.state.model_entry import Role
 from inkprop.gui.state.model_list import ModelList
 from inkprop.gui.widgets.building import label, panel, row
 from inkprop.gui.widgets.pickers import ModelPicker
+from inkprop.gui.widgets.tab_widget import TabWidget
 
 
-class Pages(QTabWidget):
-    def __init__(self, pages: dict[str, QWidget], models: ModelList) -> None:
+class Pages(TabWidget):
+    def __init__(self, models: ModelList) -> None:
         super().__init__()
-        for title, page in pages.items():
-            self.addTab(page, title)
         self.tabBar().setAccessibleName("Pages")
         self.picker = ModelPicker(models, "The model in use, on every page", 24)
         self.line_picker = ModelPicker(models, "The line network in use", 15, role=Role.LINES)
@@ -24,6 +23,11 @@ class Pages(QTabWidget):
         models.changed.connect(self._offer_line_networks)
         self.currentChanged.connect(self._size_by_current_page)
         self._offer_line_networks()
+
+    def add(self, pages: dict[str, QWidget]) -> None:
+        """Put the tabs in the window first: Qt restyles every page when they get a new parent."""
+        for title, page in pages.items():
+            self.addTab(page, title)
         self._size_by_current_page()
 
     def all(self) -> list[QWidget]:
@@ -37,7 +41,7 @@ class Pages(QTabWidget):
         return area
 
     def hasHeightForWidth(self) -> bool:
-        return False  # or a scroll area would give it its preferred height, and not its least
+        return False  # or a scroll area would give it its preferred height, and not its minimum
 
     def _offer_line_networks(self) -> None:
         self._line_choice.setVisible(self.line_picker.box.count() > 1)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from inkprop.gui import theme
 from inkprop.gui.widgets.building import described
 from inkprop.gui.widgets.images import grey_image, paint_hint
-from inkprop.model.arrays import Floats
+from inkprop.model.arrays import Floats, Integers
 from inkprop.model.formats import LINE_CLASSES
 from inkprop.model.reading.answer import Belief
 from inkprop.model.training.chart import COLOURS
@@ -21,6 +21,7 @@ _ABOUT = (
 )
 _VISIBLE = 0.03  # a symbol that is never more probable than this has no curve
 _LABELLED = 0.15  # a lower peak has no label
+_LOWEST_PIXELS = 0.2
 _IMAGE_SHARE = 0.42  # of the height
 _STRETCH = 2  # the image may be shown so many times wider than it is, to make room for labels
 
@@ -57,33 +58,33 @@ class BeliefView(QWidget):
 
     def _paint_curves(self, painter: QPainter, plot: QRectF, probabilities: Floats) -> None:
         *symbols, blank = probabilities.T
-        dotted = QPen(QColor(theme.colours().muted), 1, Qt.PenStyle.DotLine)
-        painter.strokePath(_path(_points(plot, blank)), dotted)
+        painter.setPen(QPen(QColor(theme.colours().muted), 1, Qt.PenStyle.DotLine))
+        painter.drawPolyline(_points(plot, blank, np.arange(len(blank))))
         for name, curve, colour in zip(LINE_CLASSES, symbols, cycle(COLOURS), strict=False):
             if curve.max() < _VISIBLE:
                 continue
-            points = _points(plot, curve)
-            area = _path([plot.bottomLeft(), *points, plot.bottomRight()])
             fill = QColor(colour)
             fill.setAlphaF(0.55)
-            painter.fillPath(area, fill)
+            painter.fillPath(_area(plot, curve), fill)
             painter.setPen(theme.colours().text)
-            padded = np.pad(curve, 1)
+            padded = np.concatenate([[0], curve, [0]])
             peaks = (curve > _LABELLED) & (curve > padded[:-2]) & (curve >= padded[2:])
-            for at in np.flatnonzero(peaks):
-                half = self.fontMetrics().horizontalAdvance(name) / 2
-                painter.drawText(points[at] - QPointF(half, 4), name)
+            half = self.fontMetrics().horizontalAdvance(name) / 2
+            for point in _points(plot, curve, np.flatnonzero(peaks)):
+                painter.drawText(point - QPointF(half, 4), name)
 
 
-def _points(plot: QRectF, curve: Floats) -> list[QPointF]:
-    step = plot.width() / len(curve)
-    return [
-        QPointF(plot.left() + (frame + 0.5) * step, plot.bottom() - value * plot.height())
-        for frame, value in enumerate(curve.tolist())
-    ]
+def _points(plot: QRectF, curve: Floats, frames: Integers) -> list[QPointF]:
+    x = plot.left() + (frames + 0.5) * plot.width() / len(curve)
+    y = plot.bottom() - curve[frames] * plot.height()
+    return list(map(QPointF, x.tolist(), y.tolist()))
 
 
-def _path(points: list[QPointF]) -> QPainterPath:
+def _area(plot: QRectF, curve: Floats) -> QPainterPath:
+    """Under the curve. Where it is too low to be seen, it is left out, which saves time."""
+    curve = np.where(curve * plot.height() < _LOWEST_PIXELS, 0, curve)
+    near_peak = np.convolve(curve, [1, 1, 1], "same")[: len(curve)] > 0
+    points = _points(plot, curve, np.flatnonzero(near_peak))
     path = QPainterPath()
-    path.addPolygon(points)
+    path.addPolygon([plot.bottomLeft(), *points, plot.bottomRight()])
     return path

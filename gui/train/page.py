@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget
 
 from inkprop.gui.model_actions import ModelActions
 from inkprop.gui.state.model_entry import Entry
@@ -19,6 +18,7 @@ from inkprop.gui.train.setup_panel import SetupPanel
 from inkprop.gui.train.trainer import Trainer
 from inkprop.gui.train.views.tabs import Views
 from inkprop.gui.widgets.building import column, panel, row
+from inkprop.gui.widgets.tab_widget import TabWidget
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.settings import Settings
 from inkprop.model.training.curve_charts import Plotted
@@ -26,7 +26,7 @@ from inkprop.model.training.curve_charts import Plotted
 _INVITATION = "Press Start, and watch the accuracy rise as the network learns."
 
 
-class TrainPage(QTabWidget):
+class TrainPage(TabWidget):
     def __init__(self, workspace: Workspace, trainer: Trainer, actions: ModelActions) -> None:
         super().__init__()
         self._workspace, self._trainer = workspace, trainer
@@ -39,7 +39,7 @@ class TrainPage(QTabWidget):
         self.addTab(panel(row(self.setup, (results, 1), margin=12)), "Your runs")
         self.addTab(self.experiments, "Experiments")
         self.tabBar().setAccessibleName("Runs or experiments")
-        # Plotting waits for its own turn of the event loop, and serves all that came meanwhile.
+        # Several signals in quick succession cause only one plot.
         self._replot = QTimer(self, singleShot=True, interval=5)
         self._replot.timeout.connect(self._plot)
         for signal in (

@@ -12,7 +12,7 @@ from inkprop.gui.main_window import MainWindow
 def prepared(qapp):
     collector = prepare(qapp)
     yield
-    collector.timer.stop()
+    collector.stop()
     gc.enable()
 
 

@@ -18,7 +18,7 @@ class Curves(QWidget):
         self._invitation = invitation
         self._runs: Sequence[Plotted] = ()
         self._focus: Plotted | None = None
-        self.accuracy, self.loss = Plot("Accuracy plot"), Plot("Loss plot", legend=False)
+        self.accuracy, self.loss = Plot("Accuracy plot"), Plot("Loss plot", is_second=True)
         self.axis = choice("Horizontal axis", ("Steps", "Seconds"), letters=6)
         self.log = described(
             QCheckBox("Log scale"), "Log scale", "Shows the error, so that 98% and 99% lie apart."

@@ -25,7 +25,7 @@ class Inside(QWidget):
         self._runs: Sequence[Plotted] = ()
         self._focus: Plotted | None = None
         self.weights, self.map, self.timeline = Weights(), FeatureMap(), Timeline()
-        self.gradients, self.stuck = Plot("Gradient plot"), Plot("Dead units plot", legend=False)
+        self.gradients, self.stuck = Plot("Gradient plot"), Plot("Dead units plot", is_second=True)
         self.hint = label(role="muted", wrap=True, scale=1.25)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.note = label(role="muted", wrap=True)

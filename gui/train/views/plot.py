@@ -1,24 +1,34 @@
-"""A chart with a hint across it."""
+"""A chart, with a hint written over it."""
 
-from PySide6.QtCore import Qt, Signal
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from inkprop.gui.train.views.chart_view import ChartView
 from inkprop.gui.widgets.building import label
 from inkprop.model.training.chart import Chart
 
+if TYPE_CHECKING:
+    from inkprop.gui.train.views.chart_view import ChartView
+
+_FIRST_MILLISECONDS, _SECOND_MILLISECONDS = 10, 70
+
 
 class Plot(QWidget):
-    """pyqtgraph's widgets are slow to build, so that waits until the plot is first shown."""
+    """pyqtgraph's widgets are slow to build, so they are built soon after the plot is first shown.
+
+    Where two plots appear together, the second waits longer, so that the window does not stall.
+    """
 
     pointed = Signal(float)  # the x under the pointer
 
-    def __init__(self, name: str, legend: bool = True) -> None:
+    def __init__(self, name: str, is_second: bool = False) -> None:
+        """A second plot has no legend, as it shows the same runs as the first."""
         super().__init__()
         self.setAccessibleName(name)
         self.setMinimumSize(160, 100)
-        self.chart, self._legend = Chart("", ""), legend
+        self.chart, self._is_second = Chart("", ""), is_second
         self.view: ChartView | None = None
         self.hint = label(role="muted", wrap=True, scale=1.25)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -35,8 +45,14 @@ class Plot(QWidget):
             self.view.display(chart)
 
     def showEvent(self, event: QShowEvent) -> None:
+        delay = _SECOND_MILLISECONDS if self._is_second else _FIRST_MILLISECONDS
+        QTimer.singleShot(delay, self, self._build)
+
+    def _build(self) -> None:
+        from inkprop.gui.train.views.chart_view import ChartView  # would delay the launch
+
         if not self.view:
-            self.view = ChartView(self.chart, self._legend)
+            self.view = ChartView(self.chart, legend=not self._is_second)
             self.view.pointed.connect(self.pointed)
             self._layout.addWidget(self.view, 0, 0)
             self.view.show()

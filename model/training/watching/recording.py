@@ -1,10 +1,12 @@
 """The snapshots of a run, at a bounded cost in time and memory."""
 
+from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
+from inkprop.model.arrays import Floats
 from inkprop.model.data.dataset import Samples
 from inkprop.model.nn.network import Network
 from inkprop.model.training.curve import extended
@@ -18,12 +20,14 @@ from inkprop.model.training.watching.snapshot import (
 
 MOST_SNAPSHOTS = 60
 _SAMPLES, _FEWEST_SAMPLES, _LINES = 400, 30, 16
-_WAITING_BYTES = 100_000_000
+_WAITING_BYTES = 64_000_000
 
 
 class _Copy(NamedTuple):
+    """Only the weights. A whole network would take twice the memory, for its gradients."""
+
     step: int
-    network: Network
+    tensors: dict[str, Floats]
 
 
 class Recording:
@@ -37,6 +41,7 @@ class Recording:
     ) -> None:
         """A run that goes on takes over the snapshots of its `earlier` part."""
         self.classes = data.classes
+        self._new_network = partial(Network, network.text, network.side)
         validation = data.validation[0] if data.validation else None
         self.on_validation = network.reads_lines or len(validation or ()) >= _FEWEST_SAMPLES
         samples = validation if validation and self.on_validation else data.examples()
@@ -61,7 +66,8 @@ class Recording:
     def add(self, step: int, network: Network) -> None:
         """Where there is no room for another copy, one from the middle is dropped."""
         most = int(np.clip(_WAITING_BYTES // network.parameters.nbytes, 2, MOST_SNAPSHOTS))
-        self._waiting = extended(self._waiting, _Copy(step, network.copy()), most)
+        tensors = {name: array.copy() for name, array in network.tensors().items()}
+        self._waiting = extended(self._waiting, _Copy(step, tensors), most)
 
     def keep_up(self, seconds: float) -> None:
         """Measure the newest copy first, while all measuring has taken less than `seconds`.
@@ -84,10 +90,12 @@ class Recording:
         return next((each for each in reversed(self.snapshots) if each.step <= step), None)
 
     def _measure(self, copy: _Copy, before: tuple[Snapshot, ...]) -> Snapshot | None:
-        if copy.step <= _last_step(before) or not np.isfinite(copy.network.parameters).all():
+        began, network = perf_counter(), self._new_network()
+        for name, array in network.tensors().items():
+            array[...] = copy.tensors[name]
+        if copy.step <= _last_step(before) or not np.isfinite(network.parameters).all():
             return None
-        began = perf_counter()
-        latest = snapshot(copy.network, copy.step, self.samples, before[-1] if before else None)
+        latest = snapshot(network, copy.step, self.samples, before[-1] if before else None)
         self.seconds += perf_counter() - began
         return latest
 
