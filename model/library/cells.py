@@ -32,16 +32,20 @@ def delete(name: str) -> None:
     folders.delete(_path(name))
 
 
+def files() -> list[Path]:
+    return folders.files(_FOLDER, _SUFFIX)
+
+
 def count() -> int:
-    return len(folders.files(_FOLDER, _SUFFIX))
+    return len(files())
 
 
 def saved(skip: Callable[[str], object] | None = None) -> list[tuple[Pixels, str]]:
     """Each grey picture and its text. With `skip`, a damaged file is reported to it, not raised."""
     samples = []
-    for path in folders.files(_FOLDER, _SUFFIX):
+    for path in files():
         try:
-            samples.append(_sample(path))
+            samples.append(read(path))
         except InkpropError as error:
             if skip is None:
                 raise
@@ -49,7 +53,8 @@ def saved(skip: Callable[[str], object] | None = None) -> list[tuple[Pixels, str
     return samples
 
 
-def _sample(path: Path) -> tuple[Pixels, str]:
+def read(path: Path) -> tuple[Pixels, str]:
+    """The grey picture and its text."""
     from PIL import Image
 
     with (
