@@ -132,7 +132,10 @@ class MainWindow(QMainWindow):
         quit_.setMenuRole(QAction.MenuRole.QuitRole)
         about = item("&About Inkprop", partial(show_about, self))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        trainer, read = self.trainer, self.read
+        trainer, teacher, read = self.trainer, self.workspace.teacher, self.read
+        stop_teaching = item("Stop teach&ing", teacher.stop)
+        stop_teaching.setEnabled(False)
+        teacher.changed.connect(lambda: stop_teaching.setEnabled(teacher.busy))
         save = read.commands.save  # it has its key only on its own page
         save_sheet = item("Save as a spreads&heet…", self._on(read, save.trigger))
         save_sheet.setEnabled(save.isEnabled())
@@ -160,10 +163,11 @@ class MainWindow(QMainWindow):
                 item("&Start or pause", self._training(trainer.start_or_pause), "F5", "Ctrl+R"),
                 item("Take &one step", self._training(trainer.step), "F10", "Ctrl+J"),
                 item("Sto&p training", trainer.stop, "Shift+F5", "Ctrl+."),
-                *(None, models.resume, models.rename, models.delete, None),
+                *(None, models.resume, models.rename, models.delete, models.restore, None),
                 item("Own &classes…", self._on(self.draw, self.draw.begin_own_classes)),
                 item("&Guided round", self._on(self.draw, self.draw.begin_round), "Ctrl+G"),
-                item("&Teach my handwriting", self.workspace.teacher.teach, "Ctrl+T"),
+                item("&Teach my handwriting", teacher.teach, "Ctrl+T"),
+                stop_teaching,
             ],
             "&Help": [item("&Manual", self._show_manual, "F1", "Ctrl+Shift+H"), about],
         }

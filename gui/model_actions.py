@@ -12,6 +12,7 @@ from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.train.trainer import Trainer
 from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.actions import action
+from inkprop.model.library import trash
 from inkprop.model.nn.model_file import SUFFIX, load_model, save_model
 from inkprop.model.nn.onnx_file import export_onnx
 from inkprop.model.nn.own_code import load_code
@@ -28,6 +29,7 @@ class ModelActions(QObject):
         self.export = action(self, "&Export as ONNX…", self._export, "Ctrl+E")
         self.rename = action(self, "Re&name…", self._rename, "F2", "Ctrl+Shift+N")
         self.delete = action(self, "&Delete…", self._delete)
+        self.restore = action(self, "Restore the &last deleted model", self._models.restore_deleted)
         self.resume = action(self, "&Resume", lambda: trainer.resume(self._models.chosen))
         for signal in (self._models.selected, self._models.changed, trainer.changed):
             signal.connect(self._update)
@@ -81,5 +83,10 @@ class ModelActions(QObject):
 
     def _delete(self) -> None:
         entry = self._models.chosen
-        question = f"Delete “{entry.about.name}” and its curves? This cannot be undone."
+        undoing = (
+            f"For {trash.KEPT_DAYS} days you can restore it from the Model menu."
+            if entry.is_saved
+            else "This cannot be undone."
+        )
+        question = f"Delete “{entry.about.name}” and its curves? {undoing}"
         dialogs.confirm(self._window, question, "Delete", partial(self._models.delete, entry))

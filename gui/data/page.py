@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from inkprop.gui.data.confusion import Confusion
 from inkprop.gui.data.lines import scores_of, summary_of
 from inkprop.gui.data.own_tools import OwnTools
-from inkprop.gui.data.selections import Selection, View, evaluation_of, view_of
+from inkprop.gui.data.selections import OwnSample, Selection, View, evaluation_of, view_of
 from inkprop.gui.data.thumbnails import Thumbnails
 from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets.building import card, choice, column, described, label, row
 from inkprop.gui.widgets.pickers import DataPicker
+from inkprop.gui.widgets.teach_button import TeachButton
 from inkprop.model.arrays import Integers
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library.samples import Kind
@@ -28,14 +29,15 @@ _MATRIX_GUIDE = (
     "Rows are the true classes, and columns the answers. Click a cell to see its samples."
 )
 _LINES_GUIDE = (
-    "Each sample is read as a line of symbols. To teach the line network these lines, "
-    "run this command: inkprop teach --data FOLDER"
+    "Each sample is read as a line of symbols. After you teach these lines, the score is too high: "
+    "to measure the gain, open other lines of the same kind."
 )
 _ABOUT = {
     Selection.DISTORTED: "Five random distortions of each. Training makes new ones every time.",
-    Selection.GENERATED: "Styles that MNIST lacks. Ink marked “none” teaches a model to be unsure.",
+    Selection.GENERATED: "Styles that MNIST lacks. “None” samples teach a model to be unsure.",
     Selection.OWN: "To keep samples, correct a digit on the Draw page, or do its guided round.",
     Selection.OWN_LINES: "A line is kept when you correct one of its signs on the Draw page.",
+    Selection.OWN_CELLS: "A cell is kept when you correct or accept it on the Read page.",
 }
 
 
@@ -48,7 +50,6 @@ class DataPage(QWidget):
         self.line_scores: LineEvaluation | None = None
         self._answers: tuple[str, ...] = ()  # the classes of the model that was scored
         self._cell: tuple[int, int] | None = None
-        self._paths: list[Path] = []
         self._loaded_for: tuple[object, ...] = ()
         self._scored_for: tuple[object, ...] = ()
         self.selection = choice("Which samples", Selection, letters=16)
@@ -61,16 +62,20 @@ class DataPage(QWidget):
             label(role="muted", wrap=True),
             label(role="heading", wrap=True),
         )
-        self.own_tools = OwnTools(workspace, self._own_path)
+        self.own_tools = OwnTools(workspace, self._own_sample)
+        self.teach = TeachButton(workspace.teacher)
         self.addActions(self.own_tools.commands)
         tools = row(
             DataPicker(workspace.data), self.selection, self.filter, self.only_mistakes, None
         )
         self._guide = label(_MATRIX_GUIDE, "muted", wrap=True)
         matrix = card(self.summary, self._guide, (self.confusion, 1))
-        left = column(tools, self.caption, (self.thumbnails, 1), self.own_tools)
+        left = column(
+            tools, self.caption, (self.thumbnails, 1), row(self.own_tools, None, self.teach)
+        )
         self.setLayout(row((left, 1), (matrix, 1), margin=12))
         self.own_tools.hide()
+        self.teach.hide()
         self.selection.activated.connect(self._load)
         self.filter.activated.connect(lambda: self._pick(None))
         self.only_mistakes.clicked.connect(lambda: self._pick(None))
@@ -95,15 +100,17 @@ class DataPage(QWidget):
         data, selection = self._workspace.data, Selection(self.selection.currentText())
         drawings = self._own_drawings(selection.own_kind) if selection.own_kind else {}
         classes, slow = self._workspace.models.current.about.classes, self._workspace.slow
-        wanted = selection, data.dataset, classes, [(at, d.label) for at, d in drawings.items()]
+        own: object = [(path, drawing.label) for path, drawing in drawings.items()]
+        if selection == Selection.OWN_CELLS:
+            own = self._workspace.samples.cells, self._workspace.samples.cell_changes
+        wanted = selection, data.dataset, classes, own
         if data.dataset is None or data.loading is not None:
             self.caption.setText("Loading…")
         elif self.isVisible() and wanted != self._loaded_for:
             self._loaded_for = wanted
             slow.cancel("score")
-            own = list(drawings.values())
-            work = partial(view_of, selection, data.dataset, own, classes, slow.check)
-            slow.submit("view", work, partial(self._arrived, list(drawings)))
+            work = partial(view_of, selection, data.dataset, drawings, classes, slow.check)
+            slow.submit("view", work, self._arrived)
         else:
             self._arrange()
 
@@ -113,14 +120,19 @@ class DataPage(QWidget):
         drawings = self._workspace.samples.drawings[kind].items()
         return dict(sorted(drawings, key=lambda each: each[1].label not in classes))
 
-    def _arrived(self, paths: list[Path], view: View) -> None:
-        self.view, self._paths = view, paths
+    def _arrived(self, view: View) -> None:
+        self.view = view
+        for problem in view.problems:
+            self._workspace.problem.emit(problem)
         chosen = self.filter.currentText()
         self.filter.clear()
         self.filter.addItems(["All classes", *view.dataset.classes])
         self.filter.setCurrentText(chosen)
-        self.own_tools.setVisible(bool(view.selection.own_kind))
-        self._guide.setText(_LINES_GUIDE if view.lines else _MATRIX_GUIDE)
+        self.own_tools.setVisible(view.selection.is_own)
+        is_users_data = view.selection.is_of_data_set and bool(view.dataset.source)
+        self.teach.set_data(view.lines or self._workspace.data.dataset if is_users_data else None)
+        self.teach.setVisible(view.selection.is_own or is_users_data)
+        self._guide.setText(_LINES_GUIDE if view.lines else _MATRIX_GUIDE * view.can_inspect)
         self._workspace.slow.cancel("score")
         self._scored((), None, "Scoring…")
         self._score()
@@ -186,14 +198,12 @@ class DataPage(QWidget):
         if self.filter.currentIndex() > 0:
             order = order[samples.labels[order] == self.filter.currentIndex() - 1]
         selection = self.view.selection
-        own, about = bool(selection.own_kind), _ABOUT.get(selection, "")
+        own, about = selection.is_own, _ABOUT.get(selection, "")
         can_inspect = len(order) and self.view.can_inspect
         hint = f"{'Double-click' if own else 'Click'} one to inspect it." if can_inspect else ""
         if self.view.lines:
             about = " ".join(["All the lines are shown.", *self.view.lines.remarks])
-        elif selection in (Selection.TEST, Selection.TRAIN) and (
-            data := self._workspace.data.dataset
-        ):
+        elif selection.is_of_data_set and (data := self._workspace.data.dataset):
             about = " ".join(data.notes())
         self.caption.setText(" ".join(filter(None, [f"{what}: {len(order):,}.", hint, about])))
         self.thumbnails.hint = "There are none."
@@ -216,7 +226,8 @@ class DataPage(QWidget):
         return name if answer == name else f"{name}→{answer}", answer != name
 
     def _clicked(self, at: int) -> None:
-        if not self._paths:  # among the user's own, a click chooses what to relabel or delete
+        # Among the user's own samples, a click chooses what to relabel or delete.
+        if self.view and not self.view.own:
             self._inspect(at)
 
     def _inspect(self, at: int) -> None:
@@ -227,6 +238,6 @@ class DataPage(QWidget):
         samples = scored.samples if scored else self.view.dataset.test
         self._workspace.specimen_offered.emit(Specimen(samples.images[at], self._name(at)), True)
 
-    def _own_path(self) -> Path | None:
+    def _own_sample(self) -> tuple[Path, OwnSample] | None:
         at = self.thumbnails.current
-        return self._paths[at] if at is not None and self._paths else None
+        return self.view.own[at] if at is not None and self.view and self.view.own else None

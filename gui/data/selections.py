@@ -1,21 +1,27 @@
 """What the Data page can show, and the worker's job of getting it ready."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from inkprop.gui.data.lines import as_thumbnails, lines_in
 from inkprop.gui.state.model_entry import Entry
+from inkprop.gui.state.sample_list import CheckedCell
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.formats.opening import open_dataset
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.data.generated import augmentation, styles
 from inkprop.model.data.line_set import LineSet
+from inkprop.model.errors import InkpropError
 from inkprop.model.formats import DIGITS, Preparation
+from inkprop.model.library import cells
 from inkprop.model.library.samples import Kind
 from inkprop.model.training.evaluation import Evaluation, score
+
+OwnSample = Drawing | CheckedCell
 
 _PREVIEW = 400  # samples
 _DISTORTIONS = 5  # of each sample
@@ -28,10 +34,19 @@ class Selection(StrEnum):
     GENERATED = "Generated styles preview"
     OWN = "My handwriting"
     OWN_LINES = "My corrected lines"
+    OWN_CELLS = "My checked cells"
+
+    @property
+    def is_own(self) -> bool:
+        return self in (Selection.OWN, Selection.OWN_LINES, Selection.OWN_CELLS)
+
+    @property
+    def is_of_data_set(self) -> bool:
+        return self in (Selection.TEST, Selection.TRAIN)
 
     @property
     def own_kind(self) -> Kind | None:
-        """The kind of the user's samples that it shows, if any."""
+        """The kind of the user's drawings that it shows, if any."""
         return {Selection.OWN: Kind.SYMBOL, Selection.OWN_LINES: Kind.LINE}.get(self)
 
 
@@ -39,6 +54,8 @@ class View(NamedTuple):
     selection: Selection
     dataset: Dataset  # whose classes and `test` are what is shown
     lines: LineSet | None = None  # if the samples are lines that are to be read
+    own: Sequence[tuple[Path, OwnSample]] = ()  # if the samples are the user's
+    problems: Sequence[str] = ()  # about samples that are left out
 
     @property
     def can_inspect(self) -> bool:
@@ -48,16 +65,17 @@ class View(NamedTuple):
 def view_of(
     selection: Selection,
     dataset: Dataset,
-    drawings: list[Drawing],
+    drawings: dict[Path, Drawing],
     model_classes: tuple[str, ...],
     check: Callable[..., None],
 ) -> View:
     from inkprop.model.training.teaching import labelled  # would delay the launch
 
-    is_own_data = dataset.source and selection in (Selection.TEST, Selection.TRAIN)
-    if is_own_data and (lines := lines_in(dataset.source, model_classes, check)):
+    may_hold_lines = dataset.source and selection.is_of_data_set
+    if may_hold_lines and (lines := lines_in(dataset.source, model_classes, check)):
         return View(selection, as_thumbnails(lines), lines)
     rng, source, classes = np.random.default_rng(), selection.value, dataset.classes
+    own = list(drawings.items())
     match selection:
         case Selection.TEST:
             source, samples = dataset.source, dataset.test
@@ -70,21 +88,39 @@ def view_of(
         case Selection.GENERATED:
             classes, samples = DIGITS, styles.generate(_PREVIEW, rng)
         case Selection.OWN:
-            classes = tuple(sorted({str(drawing.label) for drawing in drawings}))
-            samples = labelled(drawings, classes)
+            classes = tuple(sorted({str(drawing.label) for drawing in drawings.values()}))
+            samples = labelled(list(drawings.values()), classes)
         case Selection.OWN_LINES:
-            inks, texts = [each.strokes for each in drawings], [str(d.label) for d in drawings]
-            return View(selection, as_thumbnails(LineSet(source, inks, texts)))
-    return View(selection, Dataset(source, classes, dataset.preparation, samples, samples))
+            return _own_lines(selection, own)
+        case Selection.OWN_CELLS:
+            return _checked_cells(check)
+    return View(selection, Dataset(source, classes, dataset.preparation, samples, samples), own=own)
+
+
+def _own_lines(selection: Selection, own: Sequence[tuple[Path, OwnSample]]) -> View:
+    inks = [each.grey if isinstance(each, CheckedCell) else each.strokes for _, each in own]
+    lines = LineSet(selection.value, inks, [str(each.label) for _, each in own])
+    return View(selection, as_thumbnails(lines), own=own)
+
+
+def _checked_cells(check: Callable[..., None]) -> View:
+    found, problems = [], []
+    for path in cells.files():
+        check()
+        try:
+            found.append((path, CheckedCell(*cells.read(path))))
+        except InkpropError as error:
+            problems.append(f"A sample could not be opened, and was left in place. {error}")
+    return _own_lines(Selection.OWN_CELLS, found)._replace(problems=problems)
 
 
 def evaluation_of(view: View, entry: Entry, check: Callable[..., None]) -> Evaluation | None:
     """The model's answers for the view's samples, or None where there is nothing to score."""
     selection, dataset, samples = view.selection, view.dataset, view.dataset.test
-    if selection not in (Selection.TEST, Selection.TRAIN, Selection.OWN):
+    if not (selection.is_of_data_set or selection == Selection.OWN):
         return None
     model = entry.load()
-    if selection == Selection.OWN:  # up to the first sample that is of none of its classes
+    if selection == Selection.OWN:  # the samples of the model's classes come first; score those
         known = np.isin(dataset.classes, model.classes)[samples.labels]
         samples = samples[np.logical_and.accumulate(known)]
     elif dataset.source and dataset.preparation != model.preparation:

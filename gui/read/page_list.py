@@ -17,8 +17,8 @@ Checks = Mapping[Place, str | None]
 
 
 class PageList(QObject):
-    listed = Signal()  # pages came or went
-    updated = Signal()  # what some pages hold is different
+    listed = Signal()  # pages were added or removed
+    updated = Signal()  # the contents of some pages have changed
     changed_at = Signal(str, object)  # the page that the user changed, and perhaps a Place on it
     exchanged = Signal(list)  # the keys of the pages that the user's change has replaced
 
@@ -115,7 +115,7 @@ class PageList(QObject):
         self.pages[key] = page = replace(self.pages[key], checks=kept)
         self._store(partial(page_store.keep_checks, key, texts))
         self._store(partial(_keep_samples, page, texts))
-        self._workspace.samples.refresh()
+        self._workspace.samples.refresh_cells()
         self.updated.emit()
         self.changed_at.emit(key, next(iter(texts)))
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.model_entry import Entry, Role, forget_loaded, in_memory, on_disk, reader_of
 from inkprop.gui.state.worker import Worker
-from inkprop.model.library import folders, models
+from inkprop.model.library import models, trash
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.model_file import SHIPPED, Description, describe
 
@@ -23,7 +23,7 @@ _SHIPPED_NAMES = {"cnn": "Shipped CNN", "mlp": "Shipped MLP", "lines": "Shipped 
 
 
 class ModelList(QObject):
-    changed = Signal()  # entries came or went
+    changed = Signal()  # entries were added or removed
     updated = Signal(str)  # the key of an entry that has new weights
     selected = Signal()  # `current`, `line` or `chosen` is another model, or has new weights
     problem = Signal(str)
@@ -103,7 +103,10 @@ class ModelList(QObject):
         if entry.state:
             self._replace({key: each for key, each in self.entries.items() if key != entry.key})
         else:
-            self._worker.submit(None, partial(folders.delete, Path(entry.key)), self.refresh)
+            self._worker.submit(None, partial(trash.delete, Path(entry.key)), self.refresh)
+
+    def restore_deleted(self) -> None:
+        self._worker.submit(None, trash.restore_last, self.refresh)
 
     def show_live(self, model: Model, path: Path) -> None:
         """The latest copy of the model in training, whose checkpoints go to `path`."""
@@ -111,7 +114,7 @@ class ModelList(QObject):
         entry, self._live_path = in_memory(LIVE, model, LIVE), path
         if is_new:
             others = {key: each for key, each in self.entries.items() if key != str(path)}
-            # A line network that is still learning would spoil all reading, so it is not used.
+            # A line network that is still learning would read badly, so it is not used.
             self._replace(others | {LIVE: entry})
             self._choose(LIVE, use=entry.role == Role.SYMBOLS)
         self.entries[LIVE] = entry
@@ -149,7 +152,7 @@ class ModelList(QObject):
         self._reported.update(problems)
 
     def _replace(self, entries: dict[str, Entry], successors: dict[str, str] | None = None) -> None:
-        """A selected model that is gone gives way to its successor, or else to the shipped one."""
+        """If a selected model is gone, its successor is selected, or else the shipped one."""
         before, selection = self.entries, (dict(self.in_use), self._chosen)
         self.entries, successors = entries, successors or {}
         for role, key in self.in_use.items():

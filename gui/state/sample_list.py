@@ -2,15 +2,24 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from inkprop.gui.state.worker import Worker
+from inkprop.model.arrays import Pixels
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library import cells, folders, samples
 from inkprop.model.library.samples import Kind
 
 _Found = dict[Kind, tuple[dict[Path, Drawing], list[str]]]
+
+
+class CheckedCell(NamedTuple):
+    """A sample from the Read page."""
+
+    grey: Pixels
+    label: str
 
 
 class SampleList(QObject):
@@ -21,7 +30,8 @@ class SampleList(QObject):
         super().__init__(parent)
         self._worker = worker
         self.drawings: dict[Kind, dict[Path, Drawing]] = {kind: {} for kind in Kind}
-        self.cell_count = 0  # of the cells that were checked on the Read page
+        self.cells: list[Path] = []  # their pictures are loaded only when they are needed
+        self.cell_changes = 0  # counts up whenever this window stores or deletes a cell
         self._reported: set[str] = set()
 
     def count(self, label: str) -> int:
@@ -31,10 +41,19 @@ class SampleList(QObject):
         return self.drawings[samples.kind_of(path)].get(path)
 
     def refresh(self) -> None:
-        def load() -> tuple[_Found, int]:
-            return {kind: samples.saved(kind) for kind in Kind}, cells.count()
+        def load() -> tuple[_Found, list[Path]]:
+            return {kind: samples.saved(kind) for kind in Kind}, cells.files()
 
         self._worker.submit("samples", load, lambda loaded: self._show(*loaded))
+
+    def refresh_cells(self) -> None:
+        self._worker.submit("cells", cells.files, self._cells_changed)
+
+    def store_cell(self, path: Path, cell: CheckedCell | None) -> None:
+        """None deletes it."""
+        work = partial(cells.keep, path.stem, *cell) if cell else partial(cells.delete, path.stem)
+        self._worker.submit(None, work)
+        self.refresh_cells()
 
     def store(self, path: Path, drawing: Drawing | None) -> None:
         """Add or replace the sample at a path. None deletes it."""
@@ -49,8 +68,13 @@ class SampleList(QObject):
         )
         self.changed.emit()
 
-    def _show(self, found: _Found, cell_count: int) -> None:
-        self.cell_count = cell_count
+    def _cells_changed(self, paths: list[Path]) -> None:
+        self.cells = paths
+        self.cell_changes += 1
+        self.changed.emit()
+
+    def _show(self, found: _Found, cell_paths: list[Path]) -> None:
+        self.cells = cell_paths
         self.drawings = {kind: drawings for kind, (drawings, _) in found.items()}
         self.changed.emit()
         problems = {problem for _, of_kind in found.values() for problem in of_kind}

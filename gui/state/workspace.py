@@ -64,9 +64,6 @@ class Workspace(QObject):
     def remember(self, key: str, value: str) -> None:
         self.settings.setValue(key, value)
 
-    def teach(self) -> None:
-        self.teacher.teach()
-
     def close(self) -> None:
         for worker in reversed(self.workers):  # the later ones may still need `files`
             worker.close()

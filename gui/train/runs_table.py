@@ -5,9 +5,10 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem, QWidget
 
 from inkprop.gui.model_actions import ModelActions
-from inkprop.gui.state.model_entry import Entry
+from inkprop.gui.state.model_entry import Entry, Role
 from inkprop.gui.state.model_list import LIVE
 from inkprop.gui.state.workspace import Workspace
+from inkprop.gui.train.views.curves import ABOUT_LINE_ACCURACY
 from inkprop.gui.widgets.actions import action_button
 from inkprop.gui.widgets.building import column, described, row, tooltip
 from inkprop.model.training.chart import COLOURS
@@ -102,6 +103,8 @@ class RunsTable(QWidget):
             name, *others = map(QTableWidgetItem, _cells(entry))
             name.setData(Qt.ItemDataRole.DecorationRole, QColor(self.colour(entry)))
             name.setToolTip(tooltip(entry.about.name))
+            if entry.role == Role.LINES:
+                others[_COLUMNS.index("Validation") - 1].setToolTip(tooltip(ABOUT_LINE_ACCURACY))
             name.setCheckState(
                 Qt.CheckState.Checked if self._is_ticked(entry) else Qt.CheckState.Unchecked
             )
@@ -128,9 +131,10 @@ def _cells(entry: Entry) -> list[str]:
     if history is None:
         return [about.name, *[""] * (len(_COLUMNS) - 2), about.layers]
     settings = history.settings
-    so_far = (
-        ("", "") if entry.key == LIVE else (history.validation_text, f"{history.seconds:,.1f} s")
-    )
+    validation = history.validation_text
+    if validation and entry.role == Role.LINES:
+        validation += " of whole lines"
+    so_far = ("", "") if entry.key == LIVE else (validation, f"{history.seconds:,.1f} s")
     return [
         *(about.name, entry.state or about.outcome, *so_far),
         *(f"{settings.epochs}", f"{settings.batch_size}", f"{settings.rate:g}", settings.optimiser),

@@ -2,6 +2,7 @@
 
 from inkprop.gui.train.trainer import Trainer
 from inkprop.model.nn.history import History
+from inkprop.model.nn.layer_text import reads_lines
 
 _LONGEST_IN_SECONDS = 100
 
@@ -10,9 +11,10 @@ def headline(history: History | None) -> tuple[str, str]:
     """The accuracy to show in large type, and what it was measured on."""
     if not history or history.diverged:
         return "", ""
+    measure = "whole lines right" if reads_lines(history.settings.layers) else "accuracy"
     if history.test_text:
-        return history.test_text, "test\naccuracy"
-    return history.validation_text, "validation\naccuracy" if history.validation_text else ""
+        return history.test_text, f"test\n{measure}"
+    return history.validation_text, f"validation\n{measure}" if history.validation_text else ""
 
 
 def status(trainer: Trainer) -> str:

@@ -1,10 +1,11 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
 from inkprop.gui.data.selections import Selection
 from inkprop.model.data.formats.strokes_file import Drawing
-from inkprop.model.library import samples
+from inkprop.model.library import cells, samples
 
 from driving import CTRL, answer_dialog, choose, click
 from inks import picture_of, write
@@ -66,7 +67,52 @@ def test_own_samples_are_relabelled_and_deleted_with_undo(window, until, selecti
     assert labels() == ["1", "2"]
 
 
-def test_a_folder_of_lines_is_shown_and_scored_as_lines(window, until, tmp_path):
+def test_checked_cells_are_shown_relabelled_and_deleted_with_undo(home, open_window, until):
+    def stored():
+        until(lambda: window.workspace.idle)
+        return [(grey.tolist(), text) for grey, text in cells.saved(print)]
+
+    for name in "12":
+        cells.keep(name, np.full((2, 3), int(name), np.uint8), name)
+    (home / "cells" / "damaged.png").write_bytes(b"?")
+    window = open_window()
+    first, second = stored()
+    page = window.data
+    choose(page.selection, Selection.OWN_CELLS)
+    window.turn_to(page)
+    until(lambda: page.thumbnails.count == 2 and window.workspace.idle)
+    assert "damaged.png" in window.banner.problems[0]
+    QTest.keyClick(page.thumbnails, Qt.Key.Key_Backspace)
+    assert (stored(), page.thumbnails.count) == ([second], 1)
+    click(page.own_tools.relabel)
+    answer_dialog("2x3")
+    assert (stored(), page.view.dataset.classes) == ([(second[0], "2×3")], ("2×3",))
+    click(page.own_tools.undo)
+    click(page.own_tools.undo)
+    assert stored() == [first, second]
+
+
+def test_a_data_set_of_digits_is_taught_and_teaching_can_be_stopped(window, until, tmp_path):
+    for digit in "1177":
+        (folder := tmp_path / "mine" / digit).mkdir(parents=True, exist_ok=True)
+        picture_of(digit).save(folder / f"{len(list(folder.iterdir()))}.png")
+    workspace, page = window.workspace, window.data
+    workspace.models.select("mlp")
+    workspace.data.choose(str(tmp_path / "mine"))
+    window.turn_to(page)
+    until(lambda: page.teach.isVisible())
+    click(page.teach)
+    next(a for a in window.menus.menus["&Model"].actions() if "Stop teach" in a.text()).trigger()
+    until(lambda: workspace.idle)
+    assert workspace.models.current.key == "mlp"
+    click(page.teach)
+    until(lambda: workspace.models.current.about.name == "Taught mine")
+
+
+def test_a_folder_of_lines_is_shown_scored_and_taught_as_lines(
+    window, until, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("inkprop.model.training.line_teaching._FEWEST_STEPS", 1)
     (folder := tmp_path / "job").mkdir()
     for name in ("a", "b"):
         picture_of("47").save(folder / f"{name}.png")
@@ -83,3 +129,6 @@ def test_a_folder_of_lines_is_shown_and_scored_as_lines(window, until, tmp_path)
     click(page.thumbnails.viewport(), page.thumbnails.place_of(0))
     assert page.isVisible()  # a line cannot be inspected
     window.grab()
+    click(page.teach)
+    until(lambda: window.workspace.models.line.about.name == "Taught job")
+    assert window.workspace.models.current.key == "cnn"

@@ -268,6 +268,19 @@ def test_rename_hide_save_and_delete(window, page, until, tmp_path):
     answer_dialog("Delete")
     until(lambda: workspace.idle)
     assert (workspace.models.current.key, models.saved()) == ("cnn", ({}, []))
+    actions.restore.trigger()
+    until(lambda: workspace.idle)
+    assert workspace.models.current.about.name == "<i>mine"
+    actions.restore.trigger()
+    until(lambda: window.banner.problems == ["There is no deleted model to restore"])
+
+
+def test_the_line_networks_accuracy_says_that_it_counts_whole_lines(window, page, until):
+    window.workspace.models.select("lines")
+    table = page.runs.table
+    assert table.item(table.currentRow(), 2).text().endswith("% of whole lines")
+    QTest.keyClick(table, Qt.Key.Key_Space)
+    until(lambda: "whole generated lines" in page.views.curves.note.text())
 
 
 def test_an_experiment_shows_its_view_and_opens_its_settings(window, page, until, monkeypatch):

@@ -7,9 +7,15 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inkprop.gui.train.views.plot import Plot
-from inkprop.gui.widgets.building import choice, column, described, label, panel, row
+from inkprop.gui.widgets.building import choice, column, described, label, panel, row, tooltip
 from inkprop.model.nn.history import Point, accuracy_text
+from inkprop.model.nn.layer_text import reads_lines
 from inkprop.model.training.curve_charts import Plotted, accuracy_chart, loss_charts, loss_name
+
+ABOUT_LINE_ACCURACY = (
+    "A line network's accuracy counts whole generated lines, and many of them are hard to read. "
+    "Do not compare it with an accuracy on single digits."
+)
 
 
 class Curves(QWidget):
@@ -21,7 +27,9 @@ class Curves(QWidget):
         self.accuracy, self.loss = Plot("Accuracy plot"), Plot("Loss plot", is_second=True)
         self.axis = choice("Horizontal axis", ("Steps", "Seconds"), letters=6)
         self.log = described(
-            QCheckBox("Log scale"), "Log scale", "Shows the error, so that 98% and 99% lie apart."
+            QCheckBox("Log scale"),
+            "Log scale",
+            "Shows the error, so that 98% and 99% are easy to tell apart.",
         )
         self.tools = panel(row(self.axis, self.log))
         self.note = label(role="muted", wrap=True)
@@ -53,6 +61,8 @@ class Curves(QWidget):
         self.accuracy.display(accuracy_chart(runs, seconds, log))
         self.loss.display(replace(loss_charts(alike, seconds, log)[0], y_title="Loss"))
         notes = ["Solid: validation. Dashed: training.", f"Loss: {kind}."]
+        if any(reads_lines(run.history.settings.layers) for run in runs):
+            notes.append(ABOUT_LINE_ACCURACY)
         if counts := [
             r.history.validation_count or 0 for r in runs if r.history.validation_is_rough
         ]:
@@ -61,6 +71,7 @@ class Curves(QWidget):
             some = "1 run has" if others == 1 else f"{others} runs have"
             notes.append(f"{some} another kind of loss, which is plotted when you select the run.")
         self.note.setText(" ".join(notes))
+        self.note.setToolTip(tooltip(self.note.text()))  # a narrow window may cut it off
 
     def _x(self, point: Point) -> float:
         return point.seconds if self.axis.currentIndex() else point.step
