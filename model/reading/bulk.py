@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from inkprop.model import cores
 from inkprop.model.errors import InkpropError
+from inkprop.model.nn.fast.job_sharing import in_order
 from inkprop.model.nn.fast.worker_process import WorkerProcess
 from inkprop.model.nn.model import Model
 from inkprop.model.reading.answer import Answer
 from inkprop.model.reading.batches import BatchReader, Item, batches
 from inkprop.model.reading.files import list_files
-from inkprop.model.reading.sharing import in_order
 from inkprop.model.reading.sheets.sheet import Sheet, sheet_of
 from inkprop.model.storage import as_path
 

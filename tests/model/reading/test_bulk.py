@@ -7,10 +7,10 @@ import pytest
 
 from inkprop.model import cores
 from inkprop.model.errors import InkpropError
+from inkprop.model.nn.fast.job_sharing import in_order
 from inkprop.model.nn.fast.worker_process import WorkerLost, WorkerProcess
 from inkprop.model.reading import batches, bulk
 from inkprop.model.reading.bulk import read_files
-from inkprop.model.reading.sharing import in_order
 
 from inks import picture_of, save_drawings, write
 
