@@ -31,7 +31,7 @@ class Plan:
         (H, C, width, N), (F, _, p, q) = shape, filters
         self.mixes_rows = C * q >= _FEWEST_INPUTS and 1 < p <= min(winograd.LONGEST, H - 1)
         if self.mixes_rows:
-            self.A, G, self.B = winograd.mixers(H, p, dtype)
+            self.A, G, self.B = winograd.transforms(H, p, dtype)
         self.span = 1 if self.mixes_rows else p  # the rows in a window
         self.columns = Shifts(width, q)
         if 1 < q <= winograd.LONGEST and N * self.columns.columns >= _FEWEST_PLACES:

@@ -56,7 +56,7 @@ class MixedTiles(Shifts):
     def __init__(self, width: int, q: int, dtype: np.dtype[Any]) -> None:
         super().__init__(width, q)
         self.count, self.stride = winograd.tiling(self.columns, q)
-        self.A, self.G, self.B = winograd.mixers(self.stride + q - 1, q, dtype)
+        self.A, self.G, self.B = winograd.transforms(self.stride + q - 1, q, dtype)
 
     def spread(self, x: Floats) -> Floats:
         return mix(self.B, self._cut(x, len(self.B)))

@@ -23,7 +23,7 @@ def tiling(sums: int, k: int) -> tuple[int, int]:
 
 
 @cache
-def mixers(height: int, k: int, dtype: np.dtype[Any]) -> tuple[Floats, Floats, Floats]:
+def transforms(height: int, k: int, dtype: np.dtype[Any]) -> tuple[Floats, Floats, Floats]:
     """Matrices with A·((G·w) * (B·x)) = correlate(x, w), for `height` values x and k weights w."""
     rows = height - k + 1
     tiles = np.array_split(np.arange(rows), tiling(rows, k)[0])
