@@ -12,12 +12,15 @@ PATH: dict[str, Any] = {"type": Path, "metavar": "PATH"}  # a file or a folder
 
 def add_model(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--model", default="cnn", metavar="M", help="cnn (default), mlp, lines or a file"
+        "--model",
+        default="cnn",
+        metavar="MODEL",
+        help="a .safetensors file, or a shipped model: cnn (the default), mlp or lines",
     )
 
 
 class ExpandWildcards(Action):
-    """Stores a list of paths, with `*.png` expanded: cmd and PowerShell leave that to us."""
+    """Stores a list of paths, with `*.png` expanded. cmd and PowerShell do not do that."""
 
     def __call__(
         self, parser: ArgumentParser, options: Namespace, values: Any, option: str | None = None
@@ -26,7 +29,7 @@ class ExpandWildcards(Action):
 
 
 def _matches(pattern: str) -> list[Path]:
-    """A pattern that matches nothing stays, so that opening it reports the missing file."""
+    """A pattern that matches nothing is kept, and is later reported as a missing file."""
     if os.path.lexists(pattern):
         return [Path(pattern)]
     found = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207

@@ -10,11 +10,12 @@ from typing import TextIO
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.parser import code_files, module_of, parse
+from inkprop.gui.cli.shell import STOPPED
 from inkprop.model.errors import InkpropError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Inkprop shares out the cores itself, so BLAS need not spend time starting its own threads.
+    # Inkprop divides work between the cores itself, so BLAS does not need to start threads.
     # This must come before numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout, sys.stderr = _usable(sys.stdout), _usable(sys.stderr)
@@ -29,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             source = error.filename or "cannot write the output"
             terminal.remark(f"inkprop: {source}: {error.strerror or error}")
     except KeyboardInterrupt:
-        return 130
+        return STOPPED
     finally:
         _finish(sys.stdout)
         _finish(sys.stderr)
@@ -62,7 +63,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 
 def _finish(stream: TextIO) -> None:
-    """Discard what cannot be written, or Python would complain of it as it exits."""
+    """Discard what cannot be written, or Python would print an error when it exits."""
     try:
         stream.flush()
     except OSError:

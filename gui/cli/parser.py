@@ -11,13 +11,13 @@ from inkprop.gui.cli.arguments import FILE
 
 COMMANDS = {
     "train": "train a network",
-    "eval": "score a model on a data set",
+    "eval": "measure a model's accuracy on a data set",
     "read": "read the numbers in pictures, PDFs or drawings",
-    "teach": "make a copy of a model that knows your handwriting",
-    "experiment": "run a classic experiment",
-    "check": "check the gradients of your own layers",
-    "report": "write an HTML report of some models",
-    "export": "write a model as ONNX",
+    "teach": "fine-tune a copy of a model on your handwriting",
+    "experiment": "run an experiment that compares several trainings",
+    "check": "check your own layers' gradients, and your own optimisers",
+    "report": "write an HTML report on how models were trained",
+    "export": "save a model in the ONNX format",
     "models": "list your saved models",
     "shortcut": "add Inkprop to the desktop's menu of applications",
 }
@@ -46,12 +46,12 @@ def parse(argv: Sequence[str] | None) -> Namespace:
 
 
 def module_of(command: str | None) -> ModuleType:
-    """Only the chosen command is imported: Qt alone takes longer than some trainings."""
+    """Only the chosen command is imported: importing Qt takes longer than some commands."""
     return import_module(f"inkprop.gui.cli.commands.{command or 'window'}")
 
 
 def _add_code(parser: ArgumentParser) -> None:
-    purpose = "a Python file with your own layers or optimisers"
+    purpose = "first run this Python file, which defines your own layers or optimisers"
     parser.add_argument("--code", **FILE, default=SUPPRESS, help=purpose)
 
 
@@ -61,7 +61,7 @@ class _Parser(ArgumentParser):
 
 
 class _CommandParser(_Parser):
-    """Asks the command for its arguments once that command has been chosen."""
+    """Adds the command's arguments only after that command has been chosen."""
 
     def __init__(self, command: str, **options: Any) -> None:
         super().__init__(**options)
@@ -69,7 +69,7 @@ class _CommandParser(_Parser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         module_of(self.command).add_arguments(self)
-        self.add_argument("--json", action="store_true", help="print JSON Lines and nothing else")
+        self.add_argument("--json", action="store_true", help="print the results as JSON Lines")
         _add_code(self)
         return super().parse_known_args(args, namespace)
 

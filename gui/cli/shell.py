@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event
 
+STOPPED = 130  # the exit status of a program that Ctrl-C ended
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
 _CONSOLE_CLOSED = 2  # Windows' CTRL_CLOSE_EVENT; logging off and shutting down have higher numbers
 
@@ -22,11 +23,12 @@ def command_text(words: Iterable[object], windows: bool = sys.platform == "win32
 
 @contextmanager
 def stop_requests() -> Iterator[Event]:
-    """Inside, Ctrl-C or a closed terminal only sets the event, so that work can be saved first."""
+    """Ctrl-C or a closed terminal only sets the event, so that the work can be saved first."""
     stop = Event()
     with ExitStack() as stack:
         for number in (getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)):
-            if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:  # see nohup
+            # A signal that is ignored, as under nohup, stays ignored.
+            if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
         if sys.platform == "win32":
             _delay_closing(stop, stack)
@@ -37,7 +39,7 @@ if sys.platform == "win32":
     import ctypes
 
     def _delay_closing(stop: Event, stack: ExitStack) -> None:
-        """Windows ends a program as soon as this handler returns, so it waits for the stack."""
+        """Windows ends a program as soon as this handler returns, so it waits until the save."""
         done = Event()
 
         @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)

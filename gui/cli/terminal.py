@@ -31,12 +31,14 @@ def result(as_json: bool, fields: dict[str, Any], text: str) -> None:
     print(json.dumps(fields) if as_json else text)
 
 
-def dataset_at(path: Path | str | None, preparation: Preparation | None = None) -> "Dataset":
+def dataset_at(
+    path: Path | str | None, preparation: Preparation | None = None, test_only: bool = False
+) -> "Dataset":
     """Opens a data set with a progress bar, and prints what was left out."""
     from inkprop.model.data.formats.opening import open_dataset
 
     with ProgressBar("preparing", " samples") as bar:
-        dataset = open_dataset(path, preparation, bar.show)
+        dataset = open_dataset(path, preparation, bar.show, test_only)
     for text in dataset.remarks:
         remark(text)
     return dataset

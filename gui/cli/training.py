@@ -14,7 +14,7 @@ from inkprop.model.training.run import Run
 def train_and_save(run: Run, checkpoint: Checkpoint, title: str) -> Path:
     """Train until the end, Ctrl-C, or a closed terminal or pipe. Returns the saved file."""
     with stop_requests() as stop, closing(run.progress()) as steps:
-        with ProgressBar(title, " steps", run.history.steps) as bar:
+        with ProgressBar(title, " steps", run.history.steps, run.history.step) as bar:
             note = ""
             for progress in steps:
                 history = progress.history

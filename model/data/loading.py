@@ -1,4 +1,4 @@
-"""From any of the data set formats to a `Dataset` of classes, or a `LineSet` of texts."""
+"""Loads a data set in any format, as a `Dataset` of classes or a `LineSet` of texts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,15 +21,20 @@ from inkprop.model.formats import DIGITS, UNKNOWN, Preparation
 from inkprop.model.storage import as_path
 
 TEST_SHARE = 0.2
-_LINE_PIXELS = 1_000_000  # plenty for one line
+_LINE_PIXELS = 1_000_000  # enough for one line
 
 
 def load_dataset(
-    path: str | Path, preparation: Preparation | str | None = None, report: Report | None = None
+    path: str | Path,
+    preparation: Preparation | str | None = None,
+    report: Report | None = None,
+    *,
+    test_only: bool = False,
 ) -> Dataset:
     """Open a data set. Pass a model's `preparation` to score it; otherwise one is chosen.
 
-    `report` is told how many samples are ready, and of how many.
+    `report` is called with the number of samples that are ready, and their total. With
+    `test_only`, the training part is not prepared if the data has its own test part.
     """
     path = as_path(path)
     allowed = (Preparation.HANDWRITING, Preparation.PLAIN)
@@ -52,19 +57,23 @@ def load_dataset(
         preparation = Preparation.HANDWRITING if written else Preparation.PLAIN
     preparation = Preparation(preparation)
     position = {name: index for index, name in enumerate(classes)}
-    train, *test = (
-        Samples(
-            preparing.prepared(raw.items, preparation, report),
-            np.array([position[label] for label in raw.labels]),
-        )
-        for raw in splits
-    )
-    if held_out := not test:
-        held = hold_out(train.labels, TEST_SHARE)
-        train, test = train[~held], [train[held]]
+
+    def samples(raw: RawSamples) -> Samples:
+        labels = np.array([position[label] for label in raw.labels])
+        return Samples(preparing.prepared(raw.items, preparation, report), labels)
+
+    if held_out := len(splits) == 1:
+        whole = samples(splits[0])
+        held = hold_out(whole.labels, TEST_SHARE)
+        train, test = whole[~held], whole[held]
+    elif test_only:
+        test = samples(splits[1])
+        train = test[:0]
+    else:
+        train, test = map(samples, splits)
     digits = digits and preparation == Preparation.HANDWRITING
     source = str(path.resolve())
-    return Dataset(source, classes, preparation, train, test[0], held_out, digits, _remarks(splits))
+    return Dataset(source, classes, preparation, train, test, held_out, digits, _remarks(splits))
 
 
 def holds_lines(path: str | Path, classes: Sequence[str] = DIGITS) -> bool:

@@ -13,7 +13,7 @@ from inkprop.model.training.evaluation import samples_to_score, score
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("--data", **PATH, help="a data set (default: MNIST)")
+    parser.add_argument("--data", **PATH, help="a data set's file or folder (default: MNIST)")
 
 
 def run(options: Namespace) -> int:
@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
     if model.network.reads_lines and not options.data:
         raise InkpropError("to score a line network, give --data with labelled lines")
     if options.data:
-        from inkprop.model.data.loading import holds_lines  # slow to import, and MNIST needs none
+        from inkprop.model.data.loading import holds_lines  # slow to import; not needed for MNIST
 
         if model.network.reads_lines or holds_lines(options.data, model.classes):
             _score_lines(model, options)
@@ -52,7 +52,7 @@ def _score_lines(model: Model, options: Namespace) -> None:
 
 
 def _score_classes(model: Model, options: Namespace) -> None:
-    dataset = terminal.dataset_at(options.data, model.preparation)
+    dataset = terminal.dataset_at(options.data, model.preparation, test_only=True)
     samples = samples_to_score(model, dataset)
     with ProgressBar("scoring", " samples", len(samples)) as bar:
         evaluation = score(model.network, samples, bar.show)
@@ -60,14 +60,17 @@ def _score_classes(model: Model, options: Namespace) -> None:
     fields = {"accuracy": evaluation.accuracy, "count": len(samples), "classes": classes}
     lines = [f"{evaluation.accuracy:.2%} of {len(samples):,} samples of {dataset.name} are right"]
     lines += [f"  {name}: {share:.2%}" for name, share in classes.items() if share is not None]
-    trained_on = model.history and dataset.matches(model.history.fingerprint)
-    if trained_on and dataset.held_out and len(dataset.test):
+    trained_on = dataset.held_out and model.history and dataset.matches(model.history.fingerprint)
+    if trained_on and len(dataset.test):
         unseen = score(model.network, dataset.labelled_as(model.classes, dataset.test)).accuracy
         fields["held_out_accuracy"] = unseen
         terminal.remark(
-            f"The model was trained on most of these. Of the {len(dataset.test):,} samples that "
-            f"were held out, {unseen:.2%} are right."
+            f"The model was trained on most of these samples. Of the {len(dataset.test):,} "
+            f"that were held out, {unseen:.2%} are right."
         )
     elif model.history and model.history.data and not options.data:
-        terminal.remark(f"This is MNIST, but the model was trained on {model.history.data}.")
+        terminal.remark(
+            f"This score is for MNIST, but the model was trained on {model.history.data}. "
+            "Use --data to score it on that."
+        )
     terminal.result(options.json, fields, "\n".join(lines))

@@ -12,7 +12,8 @@ from inkprop.model.storage import require_writable, write_atomically
 from inkprop.model.training.experiments.catalogue import EXPERIMENTS
 from inkprop.model.training.experiments.experiment import Results, Trial
 
-_WIDTH = 88  # of the text
+_TEXT_WIDTH = 88
+_EPOCHS_SHOWN = 6
 _COLUMNS = {
     "accuracy": ("training", ".1%"),
     "validation_accuracy": ("validation", ".1%"),
@@ -25,7 +26,7 @@ _COLUMNS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", choices=EXPERIMENTS, metavar="NAME", help=", ".join(EXPERIMENTS))
-    parser.add_argument("--trials", type=int, metavar="N", help="how many seeds to try")
+    parser.add_argument("--trials", type=int, metavar="N", help="repeat each run with N seeds")
     parser.add_argument("--report", **FILE, help="also write an HTML report")
 
 
@@ -43,21 +44,21 @@ def run(options: Namespace) -> int:
 
         write_atomically(options.report, experiment_report(results).encode())
     if not options.json:
-        method = textwrap.fill(experiment.method, _WIDTH)
+        method = textwrap.fill(experiment.method, _TEXT_WIDTH)
         print(f"{experiment.question}\n{method}\n\n{_heading(results)}")
     for name, trials in results.trials.items():
         epochs, values = results.mean(name)
         figures = _figures(trials)
         fields = {"name": name, "epochs": epochs, "mean": values, "trials": results.count}
         cells = (
-            [f"{value:.3f}" for value in _some(values)]
+            [f"{value:.3f}" for value in _evenly_spaced(values)]
             if experiment.measure
             else [format(figures[key], style) for key, (_, style) in _COLUMNS.items()]
         )
         text = _row(name, cells) + "  diverged" * figures["diverged"]
         terminal.result(options.json, fields | {"measure": experiment.measure_name} | figures, text)
     if not options.json:
-        print(f"\n{textwrap.fill(experiment.answer, _WIDTH)}")
+        print(f"\n{textwrap.fill(experiment.answer, _TEXT_WIDTH)}")
     return 0
 
 
@@ -65,15 +66,17 @@ def _heading(results: Results) -> str:
     measure = results.experiment.measure
     trials = f", mean of {results.count} trials" if results.count > 1 else ""
     if measure:
-        return f"{measure.name}{trials}\n" + _row(
-            "epoch", [f"{e:g}" for e in _some(measure.epochs)]
-        )
-    title = f"At the end{trials}. dW is the size of a layer's gradient at the start, with seed 0."
+        epochs = [f"{epoch:g}" for epoch in _evenly_spaced(measure.epochs)]
+        return f"{measure.name}{trials}\n" + _row("epoch", epochs)
+    title = (
+        f"Results at the end{trials}. “first dW” and “last dW” are the sizes of the first\n"
+        "and the last layer's gradients at the start, with seed 0."
+    )
     return f"{title}\n" + _row("", [name for name, _ in _COLUMNS.values()])
 
 
 def _figures(trials: tuple[Trial, ...]) -> dict[str, Any]:
-    """The last point's figures, as means over the trials, and the first trial's layers."""
+    """The final results as means over the trials, and the first trial's layer statistics."""
     ends, recording = [trial.history.curve[-1] for trial in trials], trials[0].recording
     assert recording
     first, last = recording.snapshots[0], recording.snapshots[-1]
@@ -90,8 +93,8 @@ def _figures(trials: tuple[Trial, ...]) -> dict[str, Any]:
     }
 
 
-def _some(values: tuple[float, ...]) -> tuple[float, ...]:
-    return values[:: (len(values) - 1) // 5]
+def _evenly_spaced(values: tuple[float, ...]) -> tuple[float, ...]:
+    return values[:: (len(values) - 1) // (_EPOCHS_SHOWN - 1)]
 
 
 def _row(name: str, cells: list[str]) -> str:

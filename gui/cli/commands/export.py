@@ -10,7 +10,7 @@ from inkprop.model.nn.onnx_file import export_onnx
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("--out", **FILE, required=True, help="the .onnx file")
+    parser.add_argument("--out", **FILE, required=True, help="the .onnx file to write")
 
 
 def run(options: Namespace) -> int:

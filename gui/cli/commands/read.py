@@ -66,13 +66,13 @@ def run(options: Namespace) -> int:
 
 def _require_not_an_input(out: Path, files: list[Path]) -> None:
     for file in files if os.path.exists(out) else ():  # noqa: PTH110  # Path.exists may raise
-        with suppress(OSError):  # reading it will say what is wrong
+        with suppress(OSError):  # the error is reported when the file is read
             if out.samefile(file):
                 raise InkpropError(f"{out} is one of the files to read; give --out another name")
 
 
 def _with_progress(results: Iterator[Result], files: int) -> Iterator[Result]:
-    """The total grows as files turn out to have several pages."""
+    """The total grows each time a file has several pages."""
     total: int | None = files
     with ProgressBar("reading", " pages") as bar:
         for done, result in enumerate(results, 1):
@@ -97,11 +97,11 @@ def _described(result: Result, with_file: bool) -> str:
 def _row_text(row: Row) -> str:
     """A table's cells are separated by tabs, so that an empty one keeps its place."""
     texts = [cell.text for cell in row.cells]
-    doubts = [
+    notes = [
         (f"column {number}" if row.table else cell.text or "there may be writing")
         + f" may be {cell.second}" * bool(cell.second)
         for number, cell in enumerate(row.cells, 1)
         if cell.unsure
     ]
     text = "\t".join(texts) if row.table else " ".join(texts) or "no digits found"
-    return text + f"  (unsure: {'; '.join(doubts)})" * bool(doubts)
+    return text + f"  (unsure: {'; '.join(notes)})" * bool(notes)

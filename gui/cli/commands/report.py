@@ -17,15 +17,19 @@ from inkprop.model.training.report.document import reported, runs_report
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "models", nargs="+", metavar="MODEL", action=ExpandWildcards, help="cnn, mlp or a file"
+        "models",
+        nargs="+",
+        metavar="MODEL",
+        action=ExpandWildcards,
+        help="a .safetensors file, or a shipped model: cnn, mlp or lines",
     )
-    parser.add_argument("--out", **FILE, required=True, help="the .html file")
-    parser.add_argument("--data", **PATH, help="the data that they learned from, if not MNIST")
+    parser.add_argument("--out", **FILE, required=True, help="the .html file to write")
+    parser.add_argument("--data", **PATH, help="the models' training data, if it is not MNIST")
 
 
 def run(options: Namespace) -> int:
     if options.out.suffix.lower() not in (".html", ".htm"):
-        raise InkpropError(f"{options.out}: a report's name ends in .html")
+        raise InkpropError(f"{options.out}: a report's name must end in .html")
     require_writable(options.out)
     models = [load_model(str(path) if str(path) in SHIPPED else path) for path in options.models]
     runs = [

@@ -7,7 +7,7 @@ from inkprop.gui.cli import terminal
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--remove", action="store_true", help="take it out of the menu again")
+    parser.add_argument("--remove", action="store_true", help="remove it from the menu")
 
 
 def run(options: Namespace) -> int:

@@ -7,9 +7,10 @@ from typing import Any
 
 from inkprop.gui.cli import terminal
 from inkprop.gui.cli.arguments import FILE, PATH
-from inkprop.gui.cli.shell import command_text
+from inkprop.gui.cli.shell import STOPPED, command_text
 from inkprop.gui.cli.training import train_and_save
 from inkprop.model.data.dataset import Dataset
+from inkprop.model.data.formats.source import listed
 from inkprop.model.data.line_set import LineSet
 from inkprop.model.errors import InkpropError
 from inkprop.model.formats import Preparation
@@ -24,47 +25,63 @@ from inkprop.model.training.curve import curve_csv
 from inkprop.model.training.presets import DEFAULT, PRESETS, preset, run_name
 from inkprop.model.training.run import Run
 
-STOPPED = 130  # the exit status of a program that Ctrl-C ended
+_MOST_CLASSES_LISTED = 50
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """Those that override the preset are stored under the names of the fields of `Settings`."""
+    """An option that changes the preset is stored under the name of its field in `Settings`."""
     add = parser.add_argument
     count: dict[str, Any] = {"type": int, "metavar": "N"}
     amount: dict[str, Any] = {"type": float, "metavar": "X"}
     switch: dict[str, Any] = {"action": "store_true", "default": None}
-    add("--preset", choices=PRESETS, metavar="P", help=f"{', '.join(PRESETS)} (default: {DEFAULT})")
+    add(
+        "--preset",
+        choices=PRESETS,
+        metavar="NAME",
+        help=f"the settings that the other options change: {', '.join(PRESETS)} "
+        f"(default: {DEFAULT})",
+    )
     add("--layers", metavar="TEXT", help='the network, such as "dense100 relu dense10"')
     add("--epochs", **count, help="passes over the data; with --resume, the new total")
     add("--batch-size", **count, help="samples for each step")
-    add("--lr", dest="rate", **amount, help="the highest learning rate")
-    add("--optimizer", dest="optimiser", choices=OPTIMISERS)
+    add("--lr", dest="rate", **amount, help="the learning rate; with a schedule, its highest value")
+    add(
+        "--optimizer",
+        dest="optimiser",
+        choices=OPTIMISERS,
+        help="how the weights are updated; each has its own default learning rate",
+    )
     add("--schedule", choices=list(map(str, Schedule)), help="how the learning rate changes")
-    add("--smoothing", **amount, help="label smoothing")
-    add("--weight-decay", **amount, help="how fast weights shrink by themselves")
-    add("--augment", **amount, help="strength of distortion; 0 is off, 1 is usual")
-    add("--styles", **amount, help="share of generated handwriting; 0 is off")
+    add("--smoothing", **amount, help="label smoothing, such as 0.1; 0 is off")
+    add("--weight-decay", **amount, help="weight decay, such as 0.01; 0 is off")
+    add("--augment", **amount, help="strength of data augmentation; 0 is off, 1 is usual")
+    add("--styles", **amount, help="fraction of the samples that are generated digits; 0 is off")
     add("--frozen", **switch, help="train only the dense layers")
-    add("--samples", **count, help="learn from N training samples only; validation stays whole")
-    add("--weight-scale", **amount, help="multiply the first weights by X")
-    add("--shuffle-pixels", **switch, help="mix up the pixels, in the same way in every image")
+    add("--samples", **count, help="use only N training samples; validation is not reduced")
+    add("--weight-scale", **amount, help="multiply the initial weights by X")
+    add("--shuffle-pixels", **switch, help="shuffle the pixels, in the same way in every image")
     add("--shift", **count, help="move the validation and test images by N pixels")
     add(
         "--seed",
         **count,
-        help="the same seed gives the same model on the same machine and number of cores "
+        help="the same seed gives the same model on the same machine and the same number of cores "
         "(default: 0)",
     )
-    add("--data", **PATH, help="a data set (default: MNIST, or generated lines for lines)")
+    add(
+        "--data",
+        **PATH,
+        help="a data set's file or folder (default: MNIST; for a line network, generated lines)",
+    )
     add(
         "--preparation",
         type=Preparation,
         choices=(Preparation.HANDWRITING, Preparation.PLAIN),
-        help="default: to suit the data",
+        help="handwriting scales and centres the ink as in MNIST; plain only resizes to 28x28 "
+        "(default: chosen from the data)",
     )
-    add("--resume", metavar="FILE", help="go on with a stopped run, or with a finished model")
+    add("--resume", metavar="FILE", help="continue a stopped run; with --epochs, a finished one")
     add("--out", **FILE, help="where to save the model (default: your model list)")
-    add("--curve", **FILE, help="write the curve as CSV")
+    add("--curve", **FILE, help="write the loss and accuracy curves as CSV")
 
 
 def run(options: Namespace) -> int:
@@ -73,7 +90,7 @@ def run(options: Namespace) -> int:
     training, checkpoint = _resumed(options) if options.resume else _fresh(options)
     try:
         path = train_and_save(training, checkpoint, "training")
-    finally:  # the curve of a run that diverged is worth having too
+    finally:  # the curve is also written for a run that diverged
         if options.curve and training.history.curve:
             write_atomically(options.curve, curve_csv(training.history).encode())
     history = training.history
@@ -99,7 +116,7 @@ def run(options: Namespace) -> int:
         "--code": getattr(options, "code", None),
     }
     words = ["--resume", path, *(word for pair in kept.items() if pair[1] for word in pair)]
-    terminal.remark(f"To go on: {command_text(['inkprop', 'train', *words])}")
+    terminal.remark(f"To continue: {command_text(['inkprop', 'train', *words])}")
     return STOPPED
 
 
@@ -107,7 +124,7 @@ def _check_curve_file(options: Namespace) -> None:
     require_writable(options.curve)
     for other in filter(None, (options.data, options.out, options.resume)):
         if options.curve.resolve() == Path(other).resolve():
-            raise InkpropError(f"{other} is in use already; give --curve another file")
+            raise InkpropError(f"{other} is used by another option; give --curve another file")
 
 
 def _results(training: Run) -> str:
@@ -128,11 +145,11 @@ def _overrides(options: Namespace) -> dict[str, Any]:
 
 
 def _fresh(options: Namespace) -> tuple[Run, Checkpoint]:
-    name, overrides = options.preset or _fitting_preset(options), _overrides(options)
+    name, overrides = options.preset or _default_preset(options), _overrides(options)
     layers = preset(name, None, **overrides).layers
-    layer_text.parse(layers)  # before the wait for the data
+    layer_text.parse(layers)  # report a mistake before the data is loaded, which can be slow
     if options.preparation and not options.data:
-        raise InkpropError("--preparation goes with --data; MNIST is prepared already")
+        raise InkpropError("--preparation needs --data; MNIST is already prepared")
     lines = layer_text.reads_lines(layers)
     if options.preparation and lines:
         raise InkpropError("--preparation does not apply to a line network")
@@ -143,20 +160,20 @@ def _fresh(options: Namespace) -> tuple[Run, Checkpoint]:
     if options.data and isinstance(dataset, Dataset):
         _preview(dataset)
     if settings.samples and training.data.epoch_size < settings.samples:
-        terminal.remark(f"There are only {training.data.epoch_size:,} samples to learn from.")
+        terminal.remark(f"There are only {training.data.epoch_size:,} training samples.")
     return training, checkpoint
 
 
-def _fitting_preset(options: Namespace) -> str:
+def _default_preset(options: Namespace) -> str:
     if options.layers:
         return "lines" if layer_text.reads_lines(options.layers) else DEFAULT
     if options.data:
-        from inkprop.model.data.loading import holds_lines  # slow to import, and MNIST needs none
+        from inkprop.model.data.loading import holds_lines  # slow to import; not needed for MNIST
 
         if holds_lines(options.data):
             terminal.remark(
                 f"{options.data} holds whole lines, so a new line network is trained, which is "
-                "slow. “inkprop teach” adapts the shipped one in seconds."
+                "slow. “inkprop teach” fine-tunes the shipped one in seconds."
             )
             return "lines"
     return DEFAULT
@@ -197,7 +214,7 @@ def _preview(dataset: Dataset) -> None:
     terminal.remark(
         f"{len(dataset.train):,} training and {len(dataset.test):,} test samples, "
         f"{dataset.preparation} preparation, {len(counts)} classes "
-        f"({', '.join(counts[:50])}{', …' if len(counts) > 50 else ''})"
+        f"({listed(counts, _MOST_CLASSES_LISTED)})"
     )
-    for note in dataset.notes()[len(dataset.remarks) :]:  # those were printed on opening
+    for note in dataset.notes()[len(dataset.remarks) :]:  # the remarks are already printed
         terminal.remark(note)

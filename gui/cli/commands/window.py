@@ -24,12 +24,12 @@ def run(options: Namespace) -> int:
             "there is no display for the window. Run it on a desktop, or install xvfb and use "
             "xvfb-run; the commands in “inkprop --help” need no display"
         )
-    gc.disable()  # collecting during the imports only delays the launch; `prepare` takes over
+    gc.disable()  # collecting during the imports delays the launch; `prepare` starts it again
     try:
         from PySide6 import QtCore, QtWidgets
     except ImportError as error:
         raise InkpropError(_missing(error)) from None
-    # Where Qt cannot reach the display it aborts, and often blames the wrong library.
+    # If Qt cannot open the display, it aborts, and its message often names the wrong library.
     QtCore.qInstallMessageHandler(_explain_abort)
     application = QtWidgets.QApplication(sys.argv[:1])
     QtCore.qInstallMessageHandler(None)

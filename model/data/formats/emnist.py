@@ -1,4 +1,4 @@
-"""EMNIST as it is downloaded: its images are transposed, and its labels stand for characters."""
+"""EMNIST as it is downloaded: its images are transposed, and its labels are class numbers."""
 
 import re
 from dataclasses import replace

@@ -36,7 +36,7 @@ def read_folder(folder: Path) -> list[RawSamples]:
     if splits[0].labels:
         return splits
     if drawings := _drawing_files(folder):
-        others = [path.name for path in visible(folder) if path not in drawings]
+        others = [path.name for path in visible(folder) if not _is_drawing_file(path)]
         remarks = left_out("files and folders that are not drawings", others)
         return [RawSamples.of_texts(*strokes_file.read_labelled(drawings), remarks)]
     raise InkpropError(
@@ -57,7 +57,11 @@ def _named(folder: Path, word: re.Pattern[str]) -> list[Path]:
 
 
 def _drawing_files(folder: Path) -> list[Path]:
-    return [path for path in visible(folder) if path.suffix.lower() in strokes_file.SUFFIXES]
+    return list(filter(_is_drawing_file, visible(folder)))
+
+
+def _is_drawing_file(path: Path) -> bool:
+    return path.suffix.lower() in strokes_file.SUFFIXES
 
 
 def _unwrapped(folder: Path) -> Path:
@@ -71,7 +75,7 @@ def _unwrapped(folder: Path) -> Path:
 
 
 def _splits(folder: Path) -> list[RawSamples]:
-    """Nothing, unless a folder is named for training and holds a data set of its own."""
+    """The splits in subfolders such as `train` and `test`. Empty if there is no `train`."""
     trains = _named(folder, _TRAIN)
     found = {path: raw for path in trains if (raw := _pictures(path)).labels}
     if len(found) > 1:
@@ -86,7 +90,7 @@ def _splits(folder: Path) -> list[RawSamples]:
     train, *test = found.values()
     used = " and ".join(path.name for path in found)
     beside = [path.name for path in visible(folder) if path not in found]
-    others = left_out(f"what lies beside {used}", beside)
+    others = left_out(f"files and folders other than {used}", beside)
     return [replace(train, remarks=[*others, *train.remarks]), *test]
 
 
@@ -98,7 +102,7 @@ def _pictures(split: Path) -> RawSamples:
 
 
 def _class_folders(folder: Path, top: Path | None = None) -> RawSamples:
-    """Files are named from `top` in the remarks."""
+    """A subfolder for each class. In the remarks, paths are relative to `top`."""
     pages: list[Page] = []
     labels, loose, others, empty = [], [], [], []
     for entry in visible(folder):

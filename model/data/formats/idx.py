@@ -1,4 +1,4 @@
-"""IDX, the format of MNIST and its relatives."""
+"""IDX, the format of MNIST and similar data sets."""
 
 import gzip
 import math
@@ -32,7 +32,7 @@ def read_idx(path: Path, dimensions: int) -> Pixels:
         size = math.prod(shape)
         if not size:
             raise InkpropError("it holds no samples")
-        limits.require(size, limits.DATA_BYTES, "bytes, as its header claims,")
+        limits.require(size, limits.DATA_BYTES, "bytes, according to its header,")
         values, filled = np.empty(size, np.uint8), 0
         while block := file.read(1 << 20):
             if filled + len(block) > size:

@@ -1,4 +1,4 @@
-"""From a label as someone typed it to the symbols that a line network reads."""
+"""Converts a label, as someone typed it, to the symbols that a line network reads."""
 
 import re
 import unicodedata

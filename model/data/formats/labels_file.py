@@ -17,12 +17,13 @@ from inkprop.model.errors import InkpropError, error_context
 Rows: TypeAlias = list[csv_file.Row]
 
 _TEXT_HEADINGS = csv_file.LABEL_HEADINGS | {"text", "value", "transcription", "truth", "words"}
-_FIRST_ROWS = 200  # looked at to find the separator and the column of file names
+_NO_TEXTS = "no picture has a text in it"
+_FIRST_ROWS = 200  # used to find the separator and the column of file names
 _FIRST_BYTES = 20_000
-_LARGEST = 100 * limits.SAMPLES  # bytes
+_MOST_BYTES = 100 * limits.SAMPLES
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'(.+)')  # how people stop a spreadsheet from changing 007
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-# What a spreadsheet makes of a long number, and of 3/4 or 12-5.
+# A spreadsheet converts a long number, 3/4 or 12-5 to one of these forms.
 _CONVERTED = re.compile(rf"\d([.,]\d+)?E[-+]\d+|\d\d?-{_MONTH}|{_MONTH}-\d\d")
 
 
@@ -44,7 +45,7 @@ def is_labels_file(path: Path) -> bool:
 def read_labels(path: Path) -> RawSamples:
     pictures = PictureIndex(path.parent)
     with error_context(path, "not CSV in UTF-8; save it as “CSV UTF-8”", UnicodeError, csv.Error):
-        limits.require(path.stat().st_size, _LARGEST, "bytes")
+        limits.require(path.stat().st_size, _MOST_BYTES, "bytes")
         rows, names, separator = _table(path.read_text(encoding="utf-8-sig"), pictures)
         first = next(
             index
@@ -68,10 +69,10 @@ def read_labels(path: Path) -> RawSamples:
                 if text and texts.setdefault(picture, text) != text:
                     raise InkpropError(f"{name} is “{text}” here, but “{texts[picture]}” above")
         if not texts:
-            raise InkpropError("it gives no picture a text")
+            raise InkpropError(_NO_TEXTS)
     unlabelled = [pictures.name(file) for file in pictures.paths if file not in texts]
     several = {file for file in texts if len(picture_file.pages_of(file)) > 1}
-    single = sorted(texts.keys() - several)  # the order of the rows changes nothing
+    single = sorted(texts.keys() - several)  # sorted, so that row order does not matter
     remarks = [
         *left_out(f"rows of {path.name} whose picture is not in the folder", missing),
         *left_out(f"pictures with no text in {path.name}", unlabelled),
@@ -81,7 +82,7 @@ def read_labels(path: Path) -> RawSamples:
 
 
 def _table(text: str, pictures: PictureIndex) -> tuple[Rows, int, str]:
-    """The rows, their column of file names, and the separator: whichever finds most pictures."""
+    """The rows, their column of file names, and the separator that finds most pictures."""
     found: Counter[tuple[str, int]] = Counter()
     for separator in ";\t|, ":
         for _, cells in _rows(text, separator, _FIRST_ROWS):
@@ -91,7 +92,7 @@ def _table(text: str, pictures: PictureIndex) -> tuple[Rows, int, str]:
                     found[separator, column] += 2 if pictures.is_file_name(cell) else 1
     if not found:
         raise InkpropError(
-            "no row names a picture in this folder and its text, as “page1.png,42” would"
+            "no row has the name of a picture in this folder and a text, such as “page1.png,42”"
         )
     separator, column = max(found, key=lambda key: (found[key], -key[1]))
     return _rows(text, separator), column, separator
@@ -127,7 +128,7 @@ def _text_column(header: list[str], rows: Rows, names: int, width: int) -> int:
         if len(candidates) == 1:
             return candidates[0]
     if not others:
-        raise InkpropError("it gives no picture a text")
+        raise InkpropError(_NO_TEXTS)
     raise InkpropError(
         "several columns could be the text. Add a header that calls one of them “text”, and put "
         "quotation marks around any text with a comma in it"
@@ -137,7 +138,7 @@ def _text_column(header: list[str], rows: Rows, names: int, width: int) -> int:
 def _text(cells: list[str], column: int, width: int, separator: str) -> str:
     text = _cell(cells, column)
     if extra := cells[width:]:
-        # A number typed without quotation marks, such as 10,200, runs over into further cells.
+        # A number typed without quotation marks, such as 10,200, is split into several cells.
         numeric = all(cell[:1].isdigit() for cell in extra)
         if column != width - 1 or not (separator == " " or (separator == "," and numeric)):
             raise InkpropError(f"it has {len(cells)} values, where {width} were expected")

@@ -1,4 +1,4 @@
-"""Opens whichever data set a run or a user names: MNIST, or one of their own."""
+"""Opens a data set: MNIST, or one of the user's own."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,11 +9,14 @@ from inkprop.model.formats import Preparation
 
 
 def open_dataset(
-    source: Path | str | None, preparation: Preparation | None, report: Callable[[int, int], object]
+    source: Path | str | None,
+    preparation: Preparation | None,
+    report: Callable[[int, int], object],
+    test_only: bool = False,
 ) -> Dataset:
     """No source, or an empty one, means MNIST."""
     if not source:
         return mnist()
-    from inkprop.model.data.loading import load_dataset  # slow to import, and MNIST needs none
+    from inkprop.model.data.loading import load_dataset  # slow to import; not needed for MNIST
 
-    return load_dataset(source, preparation, report)
+    return load_dataset(source, preparation, report, test_only=test_only)

@@ -14,7 +14,7 @@ from inkprop.model.arrays import Pixels
 from inkprop.model.errors import InkpropError
 
 _DRAWN_ZOOM = 200 / 72  # text and pen strokes are rendered at 200 dots per inch
-_DRAWN_SIDE = 3500  # pixels, at most: posters and endless note pages get fewer dots per inch
+_DRAWN_SIDE = 3500  # pixels, at most: posters and very long pages get fewer dots per inch
 _SCAN_SHARE = 0.1  # a picture that covers less of the page is a logo or a stamp
 _LOCK = threading.Lock()  # PDFium allows one thread at a time, even on different files
 
@@ -49,12 +49,12 @@ def _opened(stream: IO[bytes]) -> Iterator[Any]:
                 raise InkpropError("it needs a password; save a copy without one") from None
             raise
         with closing(document):
-            document.init_forms()  # or the fields of a filled-in form stay empty
+            document.init_forms()  # without this, a filled-in form's fields are empty
             yield document
 
 
 def _full_zoom(sheet: Any) -> float:
-    """Pixels to a point: a scan's own resolution, and enough for whatever is drawn on it."""
+    """Pixels per PDF point: a scan's own resolution, and enough for any text or pen strokes."""
     width, height = sheet.get_size()
     zooms, drawn = [], pdfium.raw.FPDFPage_GetAnnotCount(sheet) > 0
     for item in sheet.get_objects():

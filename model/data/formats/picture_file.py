@@ -3,6 +3,7 @@
 import io
 import math
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -17,6 +18,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from inkprop.model import limits
 from inkprop.model.arrays import Pixels
+from inkprop.model.data.formats.grey_levels import as_grey
 from inkprop.model.data.formats.tiff_page import StartingAt
 from inkprop.model.errors import InkpropError, error_context
 
@@ -31,6 +33,7 @@ _SUFFIXES = _ONE_PAGE.union(
 )
 # What the decoders raise for a damaged file.
 _DAMAGE = (ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError)
+_ANIMATIONS, _ANIMATION_LOCK = ("GIF", "WEBP", "PNG"), threading.Lock()
 _JPEG_START = b"\xff\xd8\xff"
 _THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF frame's NewSubfileType
 
@@ -42,7 +45,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 @dataclass(frozen=True, eq=False)
 class Picture:
     grey: Pixels  # upright, and reduced if it was very large
-    scale: float = 1.0  # the original's pixels to one of these
+    scale: float = 1.0  # the original's size divided by this size
     page: int = 1
 
 
@@ -52,7 +55,7 @@ def suffixes() -> frozenset[str]:
 
 
 def is_picture(path: Path) -> bool:
-    """Whether it is named as one."""
+    """Whether its name has a picture's ending."""
     return path.suffix.lower() in _SUFFIXES
 
 
@@ -63,7 +66,7 @@ def pages_of(path: Path) -> range:
 
 def page_count(file: File) -> int:
     with _stream(file) as stream:
-        if _start(stream).startswith(_JPEG_START):  # much quicker than to open it
+        if _start(stream).startswith(_JPEG_START):  # much quicker than opening it
             return 1
         if _is_pdf(stream):
             from inkprop.model.data.formats import pdf_file
@@ -87,7 +90,7 @@ def open_picture(file: File, page: int = 1, *, pixels: int = FULL_PIXELS) -> Pic
         limits.require(max(width, height), limits.PICTURE_SIDE, "pixels along one side")
         factor = _reduction(image, pixels)
         image.draft("L", (max(1, width // factor), max(1, height // factor)))
-        grey = _grey(image)
+        grey = as_grey(image)
         grey = grey.reduce(_reduction(grey, pixels))
         orientation = ExifTags.Base.Orientation
         grey.getexif()[orientation] = image.getexif().get(orientation, 1)
@@ -100,7 +103,7 @@ def _stream(file: File) -> Iterator[IO[bytes]]:
     name = file if isinstance(file, Path) else "the picture"
     with (
         error_context(name, "damaged or cut off", struct.error, *_DAMAGE),
-        # Given a path, Pillow maps the file into memory, and then garbles a rotated TIFF.
+        # Given a path, Pillow maps the file into memory, and then misreads a rotated TIFF.
         file.open("rb") if isinstance(file, Path) else nullcontext(file) as stream,
     ):
         try:
@@ -133,13 +136,31 @@ def _image(stream: IO[bytes]) -> Image.Image:
 
 
 def _at_page(image: Image.Image, page: int, file: File, files: ExitStack) -> Image.Image | None:
-    if image.format != "TIFF" or page == 1 or not isinstance(file, Path):
+    """The caches avoid going through all the earlier pages again for each page."""
+    if image.format not in ("TIFF", *_ANIMATIONS) or page == 1 or not isinstance(file, Path):
         return next(islice(_pages(image), page - 1, None), None)
     status = file.stat()
-    offsets = _tiff_offsets(file.resolve(), status.st_size, status.st_mtime_ns)
+    version = file.resolve(), status.st_size, status.st_mtime_ns
+    if image.format in _ANIMATIONS:
+        with _ANIMATION_LOCK:
+            if _animation(*version).tell() >= page:  # Pillow may fail to go back in a PNG
+                _animation.cache_clear()
+            animation = _animation(*version)
+            if page > getattr(animation, "n_frames", 1):
+                return None
+            limits.require(page, limits.FRAMES, "pages or more")
+            animation.seek(page - 1)
+            return animation.copy()
+    offsets = _tiff_offsets(*version)
     if page > len(offsets):
         return None
     return _image(files.enter_context(io.BufferedReader(StartingAt(file, offsets[page - 1]))))
+
+
+@lru_cache(maxsize=1)
+def _animation(path: Path, size: int, changed: int) -> Image.Image:
+    """It stays open in memory, because each frame is decoded from the frame before it."""
+    return _image(io.BytesIO(path.read_bytes()))
 
 
 @lru_cache(maxsize=8)
@@ -167,30 +188,3 @@ def _pages(image: Image.Image) -> Iterator[Image.Image]:
 
 def _reduction(image: Image.Image, pixels: int) -> int:
     return math.ceil(math.sqrt(image.width * image.height / pixels))
-
-
-def _grey(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # more than 8 bits, often with the top ones unused
-        values = np.nan_to_num(np.array(image, np.float32), copy=False, posinf=0, neginf=0)
-        brightest = float(values.max())
-        bits = 1 if brightest < 2 else max(8, math.ceil(math.log2(brightest + 1)))
-        values *= 255 / (2**bits - 1)
-        return Image.fromarray(
-            np.rint(values, out=values).clip(0, 255, out=values).astype(np.uint8)
-        )
-    if not image.has_transparency_data:
-        return image.getchannel("L") if image.mode == "LAB" else image.convert("L")
-    grey, alpha = image.convert("RGBA").convert("LA").split()
-    box = alpha.getbbox()
-    if box is None:
-        return alpha
-    # What is opaque is either a sheet with writing on it, or the ink itself, of any colour.
-    shades = np.array(grey.histogram(alpha.point(lambda value: 255 * (value > 127))))
-    opaque = shades.sum()
-    darkest, usual, lightest = np.searchsorted(
-        shades.cumsum(), opaque * np.array([1e-3, 0.5, 0.999])
-    )
-    solid = opaque > 0.45 * (box[2] - box[0]) * (box[3] - box[1]) and lightest - darkest > 20
-    if solid or opaque > 0.7 * image.width * image.height:
-        return Image.composite(grey, Image.new("L", grey.size, int(usual)), alpha)
-    return ImageOps.invert(alpha)

@@ -29,7 +29,7 @@ class PictureIndex:
         parts = _parts(name)
         for start in range(len(parts) if self.is_file_name(name) else 1):
             found = self._named.get(parts[start:], [])
-            # Folders before the name are passed over only if they are outside this folder.
+            # Folders before the name are ignored only if they are outside this folder.
             whole = [path for path in found if len(_parts(self.name(path))) == len(parts) - start]
             exact = [path for path in whole if tidy(self.name(path)) == name]
             if found := exact or whole or ([] if start else found):

@@ -1,4 +1,4 @@
-"""Finds the range that a data set's pixel values use, and brings them to 0..255."""
+"""Finds the range that a data set's pixel values use, and scales them to 0..255."""
 
 from typing import Any
 
@@ -13,9 +13,9 @@ _OVERSHOOT = 1.5  # resizing and noise push fractional values this far past the 
 _UNDERSHOOT = 0.25  # and this share of the range below 0
 _DIM = 0.26  # data that stays under this share of a usual range has a range of its own
 _STANDARDISED = 20  # values centred on 0 lie within this distance of it
-_STRAYS = 0.01  # this share of the images has no say in the range
+_OUTLIERS = 0.01  # this share of the images is ignored when the range is found
 _BLACK = 1 / 50  # an image that stays under this share of the range shows nothing
-_CHUNK = 1000  # images converted at a time, to need no second copy of them all
+_CHUNK = 1000  # images converted at a time, which saves memory
 
 
 def as_pixels(values: Any) -> tuple[Pixels, list[str]]:
@@ -38,9 +38,9 @@ def as_pixels(values: Any) -> tuple[Pixels, list[str]]:
 
 
 def _range(sample: Any, lows: Any, highs: Any) -> tuple[float, float]:
-    """The values that stand for black and for white."""
-    low = float(np.quantile(lows, _STRAYS, method="higher"))
-    high = float(np.quantile(highs, 1 - _STRAYS, method="lower")) or float(highs.max())
+    """The values that mean black and white."""
+    low = float(np.quantile(lows, _OUTLIERS, method="higher"))
+    high = float(np.quantile(highs, 1 - _OUTLIERS, method="lower")) or float(highs.max())
     fractional = sample.dtype.kind == "f" and bool((sample % 1).any())
     if low < 0 and (low < -_UNDERSHOOT * high or np.median(sample) < -_BLACK * high):
         if -_STANDARDISED < low < high < _STANDARDISED:  # such as -1..1
@@ -53,16 +53,16 @@ def _range(sample: Any, lows: Any, highs: Any) -> tuple[float, float]:
 
 
 def _most(top: int, fractional: bool) -> float:
-    return top * _OVERSHOOT if fractional else top + (top == 255)  # 0..256 is a common slip
+    return top * _OVERSHOOT if fractional else top + (top == 255)  # 0..256 is a common mistake
 
 
 def _require_one_range(lows: Any, highs: Any, bottom: float, top: float) -> None:
     width = top - bottom
     outside = (lows < bottom - width / 2) | (highs > top + width / 2)
     black = (highs > bottom) & (highs < bottom + _BLACK * width)
-    if outside.any() or black.mean() > _STRAYS:
-        odd = int((outside if outside.any() else black).argmax())
+    if outside.any() or black.mean() > _OUTLIERS:
+        first = int((outside if outside.any() else black).argmax())
         raise InkpropError(
-            f"image {odd + 1:,} has pixels from {lows[odd]:g} to {highs[odd]:g}, but others run "
-            f"from {bottom:g} to {top:g}; all the images must use the same range"
+            f"image {first + 1:,} has pixels from {lows[first]:g} to {highs[first]:g}, but others "
+            f"run from {bottom:g} to {top:g}; all the images must use the same range"
         )

@@ -1,5 +1,6 @@
 """What a data set's files hold, before anything is prepared for a network."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -28,7 +29,7 @@ class RawSamples:
     labels: Sequence[str]  # class names
     remarks: Sequence[str] = ()  # what was left out or changed, in sentences for the user
     texts: Sequence[str] = ()  # the labels as they were typed, where 1.0 is not the same as 1
-    handwritten: bool = False  # known to be so from the source
+    handwritten: bool = False  # true if the format says so, as for EMNIST
 
     @classmethod
     def of_texts(
@@ -64,17 +65,18 @@ def left_out(what: str, names: Sequence[object]) -> list[str]:
 
 def visible(folder: Path) -> list[Path]:
     """A folder's entries, without those that file managers and archivers leave there."""
-    return sorted(
-        path
-        for path in folder.iterdir()
-        if not path.name.startswith((".", "~$")) and path.name.lower() not in _SYSTEM_FILES
-    )
+    names = sorted(os.listdir(folder), key=os.path.normcase)  # noqa: PTH208  # paths sort slowly
+    return [
+        folder / name
+        for name in names
+        if not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES
+    ]
 
 
 def files_below(folder: Path, above: frozenset[Path] = frozenset()) -> list[Path]:
-    """The visible files in a folder and its subfolders. Links are followed, but not in circles.
+    """The visible files in a folder and its subfolders. Links are followed, but not in a loop.
 
-    A subfolder that may not be listed is given itself, so that it can be named as left out.
+    A subfolder that cannot be listed is returned like a file, so that it is reported as left out.
     """
     if (real := folder.resolve()) in above:
         return []

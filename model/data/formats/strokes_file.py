@@ -14,7 +14,7 @@ from inkprop.model.errors import InkpropError, error_context
 
 SUFFIXES = (".jsonl", ".ndjson")
 _LONGEST_LINE = 100 * limits.DRAWING_POINTS
-_FURTHEST = 1e15
+_LARGEST_COORDINATE = 1e15
 
 
 class Drawing(NamedTuple):
@@ -56,8 +56,8 @@ def checked(strokes: Any) -> Strokes:
         raise InkpropError("strokes must be a list of strokes, each a list of [x, y] points")
     limits.require(sum(map(len, arrays)), limits.DRAWING_POINTS, "points")
     limits.require(len(arrays), limits.STROKES, "strokes")
-    if not all((np.abs(array[:, :2]) < _FURTHEST).all() for array in arrays):
-        raise InkpropError(f"coordinates must be finite numbers, smaller than {_FURTHEST:g}")
+    if not all((np.abs(array[:, :2]) < _LARGEST_COORDINATE).all() for array in arrays):
+        raise InkpropError(f"coordinates must be finite numbers, under {_LARGEST_COORDINATE:g}")
     return [array[:, :2] for array in arrays]
 
 

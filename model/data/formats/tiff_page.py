@@ -1,4 +1,4 @@
-"""Opens a TIFF at any page, without walking there from page to page."""
+"""Opens a TIFF at any page, without reading the pages before it."""
 
 import io
 import struct

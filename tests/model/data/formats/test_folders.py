@@ -52,7 +52,7 @@ def test_what_is_left_out_is_counted_and_named(tmp_path):
     train, test = read_splits(tmp_path)
     assert test.items[0].path.parts[-3] == "val"
     assert train.remarks == [
-        "Left out: what lies beside train and val (1): test.",
+        "Left out: files and folders other than train and val (1): test.",
         "Left out: folders with no pictures (1): train/b.",
         "Left out: files that are not pictures (2): train/a/n.txt, train/b/n.txt.",
         "Left out: files outside the class folders (1): train/2.png.",

@@ -76,8 +76,8 @@ def test_what_is_left_out_is_counted_and_named(folder):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no row names a picture"),
-        ("file,text\n1.png,\n", "no row names a picture"),
+        ("", "no row has the name of a picture"),
+        ("file,text\n1.png,\n", "no row has the name of a picture"),
         ("1.png,12\n1.png,13", "row 2: 1.png is “13” here, but “12” above"),
         ("1.png,12,5\n2.png,13,5", "several columns could be the text"),
         ("file,text\n1.png,12,faint", "row 2: it has 3 values"),

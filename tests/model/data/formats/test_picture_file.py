@@ -46,12 +46,18 @@ def test_every_page_is_read(kind):
             open_picture(file, number)
 
 
-@pytest.mark.parametrize("options", [{}, {"compression": "tiff_lzw"}, {"big_tiff": True}])
-def test_the_pages_of_a_tiff_on_disk_are_found_after_it_changes(tmp_path, options):
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        *(("TIFF", each) for each in ({}, {"compression": "tiff_lzw"}, {"big_tiff": True})),
+        *((kind, {}) for kind in ("GIF", "WEBP", "PNG")),
+    ],
+)
+def test_the_pages_of_a_file_on_disk_are_found_after_it_changes(tmp_path, kind, options):
     for pages in (3, 5):
-        path = tmp_path / "scan.tif"
-        path.write_bytes(saved("TIFF", pages, **options).getvalue())
-        for number in range(pages, 0, -1):
+        path = tmp_path / "scan"
+        path.write_bytes(saved(kind, pages, **options).getvalue())
+        for number in (*range(pages, 0, -1), *range(1, pages + 1)):
             assert_shows(open_picture(path, number), page(number))
         with pytest.raises(InkpropError, match="no page"):
             open_picture(path, pages + 1)
