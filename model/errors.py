@@ -5,12 +5,15 @@ from contextlib import contextmanager
 
 
 class InkpropError(ValueError):
-    """Bad input. The message is one line, fit to show to the user as it is."""
+    """Bad input. The message is one line, which can be shown to the user."""
 
 
 @contextmanager
 def error_context(source: object, fault: str, *kinds: type[BaseException]) -> Iterator[None]:
-    """Name `source` in whatever goes wrong with it. The errors of `kinds` mean `fault`."""
+    """Put `source` before the message of any `InkpropError`.
+
+    An `OSError`, or an error of `kinds`, becomes an `InkpropError` that says `fault`.
+    """
     faults: tuple[type[BaseException], ...] = (OSError, *kinds)
     try:
         yield

@@ -1,4 +1,4 @@
-"""How much Inkprop accepts. Each limit lies above real use, and within 4 GB of memory."""
+"""The largest inputs that Inkprop accepts. Each is above normal use, and fits in 4 GB."""
 
 from inkprop.model.errors import InkpropError
 

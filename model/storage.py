@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk leaves the earlier one whole."""
+"""Writes files so that a crash or a full disk does not damage the earlier file."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from pathlib import Path
 from inkprop.model.errors import InkpropError, error_context
 
 # On Windows, a file can't be replaced or deleted while a virus scanner or a backup has it open.
-_PATIENCE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.4)  # seconds between the attempts
+_RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.4)  # seconds
 
 
 def as_path(value: object) -> Path:
@@ -22,20 +22,20 @@ def as_path(value: object) -> Path:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Write a hidden neighbour first, and give it the real name only once it is complete."""
-    with _neighbour(path, content) as (neighbour, target):
-        patiently(lambda: neighbour.replace(target))
+    """Write a temporary file in the same folder, and rename it when it is complete."""
+    with _temporary_file(path, content) as (temporary, target):
+        patiently(lambda: temporary.replace(target))
 
 
 def require_writable(path: Path) -> None:
-    """Find out now, rather than after an hour's training, that `path` can't be written."""
-    with _neighbour(path, b"0"):  # not `tempfile`, which on Windows retries almost for ever
+    """Raise an error if `path` can't be written. Call this before long work, such as training."""
+    with _temporary_file(path, b"0"):  # not `tempfile`, which on Windows retries almost for ever
         pass
 
 
 def patiently(action: Callable[[], object]) -> None:
     """Try again for three seconds while another program holds the file."""
-    for pause in _PATIENCE:
+    for pause in _RETRY_PAUSES:
         try:
             action()
             return
@@ -48,26 +48,26 @@ def patiently(action: Callable[[], object]) -> None:
 
 
 @contextmanager
-def _neighbour(path: Path, content: bytes) -> Iterator[tuple[Path, Path]]:
-    """A complete hidden file beside the target, and the target. The former is removed after."""
+def _temporary_file(path: Path, content: bytes) -> Iterator[tuple[Path, Path]]:
+    """Yields a hidden file with the content, and the target. The hidden file is then removed."""
     with error_context(f"cannot write {path}", "the write failed"):
         target = _replaceable(path)
-        neighbour = target.with_name(f".{uuid.uuid4().hex}.part")
+        temporary = target.with_name(f".{uuid.uuid4().hex}.part")
         try:
-            with neighbour.open("xb") as file:
+            with temporary.open("xb") as file:
                 if target.exists():
-                    shutil.copymode(target, neighbour)
+                    shutil.copymode(target, temporary)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            yield neighbour, target
+            yield temporary, target
         finally:
-            if neighbour.exists():
-                patiently(neighbour.unlink)
+            if temporary.exists():
+                patiently(temporary.unlink)
 
 
 def _replaceable(path: Path) -> Path:
-    """The file that a path or a link stands for."""
+    """The file to replace. For a link, it is the file that the link points to."""
     if path.exists() and not path.is_file():
         raise InkpropError("it is a folder or a device, not a file")
     if path.exists() and not os.access(path, os.W_OK):

@@ -16,7 +16,7 @@ from inkprop.model.formats import Preparation
 NO_CLASS = -1
 """The label of generated ink that is none of the classes."""
 
-FEW = 10
+FEW = 10  # training samples; a class with fewer gets a warning
 _COMPLETE = 1 << 32  # smaller fingerprints are from format version 1, and cover 1,000 images
 
 
@@ -42,8 +42,8 @@ class Dataset:
     preparation: Preparation
     train: Samples
     test: Samples
-    held_out: bool = False  # whether we chose the test part, as the source had none
-    digits: bool = False  # whether it is handwritten 0 to 9, which generated styles can join
+    held_out: bool = False  # whether Inkprop chose the test part, because the source had none
+    digits: bool = False  # whether it is handwritten 0 to 9, so that generated digits can be added
     remarks: tuple[str, ...] = ()  # what was left out of the source or changed, and why
 
     @property
@@ -86,10 +86,10 @@ class Dataset:
         position = {name: index for index, name in enumerate(classes)}
         labels = np.array([position.get(name, NO_CLASS) for name in self.classes])[samples.labels]
         if (labels == NO_CLASS).any():
-            stranger = self.classes[samples.labels[labels.argmin()]]
+            unknown = self.classes[samples.labels[labels.argmin()]]
             known = listed(classes, 12)
             raise InkpropError(
-                f"{self.name} has the class “{stranger}”, but the model knows only {known}"
+                f"{self.name} has the class “{unknown}”, but the model knows only {known}"
             )
         return Samples(samples.images, labels)
 

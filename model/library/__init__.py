@@ -1,1 +1,1 @@
-"""What the user keeps: their models and their handwriting."""
+"""The user's saved models, handwriting samples and pages."""

@@ -36,10 +36,6 @@ def files() -> list[Path]:
     return folders.files(_FOLDER, _SUFFIX)
 
 
-def count() -> int:
-    return len(files())
-
-
 def saved(skip: Callable[[str], object] | None = None) -> list[tuple[Pixels, str]]:
     """Each grey picture and its text. With `skip`, a damaged file is reported to it, not raised."""
     samples = []

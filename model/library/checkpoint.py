@@ -1,4 +1,4 @@
-"""Saves a run as it goes, so that a stop or a crash loses little."""
+"""Saves a run at intervals, so that a stop or a crash loses little."""
 
 from itertools import count
 from pathlib import Path
@@ -15,27 +15,27 @@ CHECKPOINT_SECONDS = 20.0
 
 
 class Checkpoint:
-    """An unfinished run may yet diverge, so it never takes the place of another model.
+    """An unfinished run may still diverge, so it never replaces another model.
 
-    Nor does a run that has collapsed to guessing replace anything, not even its own earlier state.
+    A run that is no better than guessing replaces nothing, not even its own earlier checkpoint.
     """
 
     def __init__(self, run: Run, out: Path | None = None, resumed: Path | None = None) -> None:
-        """The model ends up in `out`, or else where it was resumed from, or else in the list."""
+        """The model is saved to `out`, or else to `resumed`, or else to the list of models."""
         self._run, self._may_replace = run, out is not None
         self.path = out or resumed or models.new_path(run.name)
         require_not_shipped(self.path)
         require_writable(self.path)
         require_not_the_data(self.path, Path(run.data.source))
-        self._own = self.path  # where checkpoints go
-        self._stamp: tuple[int, int] | None = None  # how we left that file
+        self._own = self.path  # the file for checkpoints
+        self._stamp: tuple[int, int] | None = None  # of that file, after our last save
         if resumed and (resumed.resolve() == self.path.resolve() or _is_beside(resumed, self.path)):
             self._own, self._stamp = resumed, _stamp(resumed)
         self._had_learned = self._stamp is not None and not run.is_guessing()  # in that file
         self._saved_at, self._saved_step = monotonic(), run.history.step
 
     def save_if_due(self) -> str | None:
-        """Save if the last save has grown old. A failure is returned, so that training goes on."""
+        """Save if the last save is old. An error is returned, so that training can continue."""
         history = self._run.history
         fresh = monotonic() - self._saved_at < CHECKPOINT_SECONDS
         if fresh or history.finished or history.step == self._saved_step:
@@ -51,7 +51,7 @@ class Checkpoint:
         return None
 
     def save(self) -> Path:
-        """Save the run as it stands, and say where."""
+        """Save the run in its current state. Returns the file."""
         final = self._run.history.finished and (self._may_replace or not self.path.exists())
         target = self.path if final else self._own
         if target.exists() and (final or self._had_learned) and self._run.is_guessing():

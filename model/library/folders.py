@@ -1,7 +1,7 @@
-"""Where the user's things are.
+"""The folders that hold the user's models and samples.
 
-Each model and each sample is a file of its own, under a name that no other has, and is written
-atomically. So two copies of Inkprop can share the folders without locks.
+Each model and each sample is a file of its own, with a unique name, and is written atomically.
+So two copies of Inkprop can share the folders without locks.
 """
 
 import re

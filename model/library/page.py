@@ -7,7 +7,7 @@ import json
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,16 +26,16 @@ class Source(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a cell is. A check belongs to a place, so it outlasts any one reading."""
+    """Where a cell is. A check belongs to a place, so it is kept when the page is read again."""
 
     turns: int
     box: Box
 
 
 class Reading(NamedTuple):
-    """What was asked for, and what came of it."""
+    """The turn and the region that were requested, and the result."""
 
-    turns: int | None = None  # quarter turns anticlockwise; None leaves it to the reader
+    turns: int | None = None  # quarter turns anticlockwise; with None, the reader chooses
     region: Box | None = None
     packed: bytes = b""  # the rows, compressed so that hundreds of pages take little memory
     problem: str = ""
@@ -54,7 +54,7 @@ class Page:
 
     @property
     def is_waiting(self) -> bool:
-        """Whether it has neither been read nor failed to be."""
+        """Whether no attempt to read it has ended yet."""
         return not (self.reading.packed or self.reading.problem)
 
     @property
@@ -70,19 +70,11 @@ class Page:
         return Place(self.turns, cell.box or WHOLE)
 
     def rows_as_read(self) -> tuple[Row, ...]:
-        if not self.is_read:
-            return ()
-        return tuple(
-            Row(
-                tuple(Cell(text, unsure, Box(*box), second) for text, unsure, box, second in cells),
-                table,
-            )
-            for cells, table in json.loads(zlib.decompress(self.reading.packed))
-        )
+        return _unpacked(self.reading.packed) if self.is_read else ()
 
     def checked(self, cell: Cell) -> Cell:
         """The cell with the user's text, if they have given one."""
-        text = self.checks.get(self.place(cell))
+        text = self.checks.get(self.place(cell)) if self.checks else None
         return cell if text is None else Cell(text, False, cell.box)
 
     def sheet(self) -> Sheet:
@@ -94,9 +86,20 @@ class Page:
 
     @cached_property
     def _unsure_counts(self) -> tuple[int, int]:
-        words = [cell.is_words for row in self.sheet().rows for cell in row.cells if cell.unsure]
+        unsure = (cell for row in self.rows_as_read() for cell in row.cells if cell.unsure)
+        words = [cell.is_words for cell in unsure if self.place(cell) not in self.checks]
         return words.count(False), len(words)
 
 
 def pack(rows: Iterable[Row]) -> bytes:
     return zlib.compress(json.dumps(list(rows)).encode())
+
+
+@lru_cache(maxsize=2)
+def _unpacked(packed: bytes) -> tuple[Row, ...]:
+    return tuple(
+        Row(
+            tuple(Cell(text, unsure, Box(*box), second) for text, unsure, box, second in row), table
+        )
+        for row, table in json.loads(zlib.decompress(packed))
+    )

@@ -1,4 +1,4 @@
-"""The pictures behind the listed pages."""
+"""The pictures of the pages on the Read page's list."""
 
 import hashlib
 import math
@@ -37,7 +37,7 @@ def picture(source: Source) -> Pixels:
 
 
 latest_picture = lru_cache(maxsize=2)(picture)
-"""For the page in view and the one before it, from which samples are still being cut."""
+"""Keeps the current page, and the previous one, whose samples may not be saved yet."""
 
 
 def pixel_box(box: Box, grey: Pixels, margin: float = 0.0) -> tuple[int, int, int, int]:

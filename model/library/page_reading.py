@@ -1,4 +1,4 @@
-"""Reads a listed page, or reads it again without disturbing what the user has checked."""
+"""Reads a page of the list. When it is read again, the cells that the user checked are kept."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -66,7 +66,7 @@ def _fresh_rows(
 def _answer(
     turned: Pixels, asked: Reading, reader: Reader, report: Callable[[float], object]
 ) -> tuple[Answer, tuple[int, int]]:
-    """And the pixel from which its boxes are measured."""
+    """The answer, and the pixel from which its boxes are measured."""
 
     def read_part(part: Box) -> Answer:
         return reader.read_picture(

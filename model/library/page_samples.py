@@ -1,4 +1,4 @@
-"""Turns checked cells into samples that look as they did to the line network."""
+"""Saves checked cells as samples, each with the same picture that the line network read."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -17,11 +17,11 @@ from inkprop.model.reading.sheets.matching import matches
 
 _MARGIN = 0.25  # of a number's height, on each side
 _FILLS_THE_PICTURE = 0.25  # of its height; then the whole picture was read as one line
-_LENGTH_MISREAD = 1  # symbols; with more, the user has probably moved some from the next number
+_LENGTH_MISREAD = 1  # symbols; with more, the user probably moved some from the next number
 
 
 def keep_samples(page: Page, checks: Mapping[Place, str | None]) -> None:
-    """Keep a sample for each check, and delete the sample of a check that was taken back."""
+    """Keep a sample for each check, and delete the sample of a check that was undone."""
     read = {page.place(c): (c.text, row.table) for row in page.rows_as_read() for c in row.cells}
     for place, text in checks.items():
         name = f"{page.key}-{zlib.crc32(repr(place).encode()):08x}"
@@ -53,15 +53,15 @@ def _table_crops(source: Source, turns: int, region: Box) -> tuple[list[Box], li
     """Each written cell's box in the picture's pixels, and its writing without the rulings."""
     from inkprop.model.reading.page.reading import read_page  # slow to import
 
-    def pass_on(crops: Sequence[Pixels]) -> list[Line]:
-        """In place of reading a crop, answer with one symbol that carries it."""
+    def keep_crops(crops: Sequence[Pixels]) -> list[Line]:
+        """Instead of reading each crop, return one symbol that holds the crop."""
         return [Line((Number((Symbol("", 1, WHOLE, image=c),), 1, WHOLE),), 1) for c in crops]
 
     grey = np.rot90(latest_picture(source), turns)
     corner = pixel_box(region, grey)[:2] * 2
     found = [
         (Box(*np.add(cell.box, corner)), symbol.image)
-        for table in read_page(cut(grey, region), pass_on, turns=0).tables
+        for table in read_page(cut(grey, region), keep_crops, turns=0).tables
         for row in table.rows
         for cell in row
         for symbol in cell.symbols

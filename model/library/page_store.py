@@ -1,6 +1,6 @@
 """Keeps the Read page's list, in an SQLite file, and pasted pictures beside it.
 
-A thousand pages are added in one transaction, and a crash leaves each change whole or not made.
+A thousand pages are added in one transaction, and a crash never leaves half of a change.
 A check is a row of its own, so two copies of Inkprop do not overwrite each other's.
 """
 
@@ -54,7 +54,7 @@ def keep(pages: Iterable[Page]) -> None:
 
 
 def keep_checks(key: str, checks: Mapping[Place, str | None]) -> None:
-    """None takes a check back."""
+    """A text of None removes the check."""
     with _database() as database:
         for place, text in checks.items():
             where = key, json.dumps(place)
@@ -87,7 +87,7 @@ def _page(key: str, fields: str, rows: bytes, checks: dict[Place, str]) -> Page:
     (path, *source), turns, region, problem = json.loads(fields)
     reading = Reading(turns, region and Box(*region), rows, problem)
     page = Page(key, Source(Path(path), *source), reading, checks)
-    page.unsure_count()  # finds damaged rows now, and saves the window from counting
+    page.unsure_count()  # finds damaged rows now, and caches the count for the window
     return page
 
 

@@ -1,4 +1,4 @@
-"""The user's own handwriting, as folders of labelled drawings: data sets like any other."""
+"""The user's own handwriting, as folders of labelled drawings. Each folder is a data set."""
 
 import re
 from collections.abc import Sequence

@@ -10,13 +10,13 @@ import numpy as np
 Span: TypeAlias = tuple[float, float]
 
 PERCENT = (0.0, 100.0)
-# Blue and orange come first, as they suit every kind of colour blindness.
+# Blue and orange come first, as colour-blind people can distinguish them.
 COLOURS = (
     *("#2f7ed8", "#e08a00", "#009e73", "#cc79a7", "#d5450c"),
     *("#56b4e9", "#8d6bd1", "#8a8a2e", "#a0693c", "#7f8794"),
 )
 _MOST_TICKS = 7
-# For a legend, as shares of the plot. There are few places, so that it seldom moves.
+# For placing the legend, as fractions of the plot. With few places, it seldom moves.
 _PLACES, _RIGHT_SIDE, _ENOUGH_ROOM = (0.1, 0.9, 0.35, 0.65), 0.2, 0.15
 _NARROW = 6  # a log scale whose ends have a smaller ratio gets evenly spaced values
 
@@ -37,7 +37,7 @@ class Series(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """An upright line."""
+    """A vertical line."""
 
     x: float
     text: str
@@ -66,13 +66,13 @@ class Chart:
     def free_height(self) -> float:
         """A height at which the right side has no curves, from 0 (bottom) to 1 (top)."""
         (left, right), ends = self.ranges()
-        warp = np.log10 if self.log else np.asarray
-        low, high = warp(ends)
+        scaled = np.log10 if self.log else np.asarray
+        low, high = scaled(ends)
         across = np.linspace(right - _RIGHT_SIDE * (right - left), right, 8)
         heights = [
             (y - low) / (high - low)
             for series in self.series
-            for y in np.interp(across, series.x, warp(series.y), np.nan, np.nan)
+            for y in np.interp(across, series.x, scaled(series.y), np.nan, np.nan)
             if np.isfinite(y)
         ]
 

@@ -43,7 +43,7 @@ def loss_charts(runs: Sequence[Plotted], seconds: bool = False, log: bool = Fals
         series = _curves(
             alike, seconds, lambda p: (p.loss, p.validation_loss), lambda y: max(y, _SMALLEST_LOSS)
         )
-        # A loss that shoots up leaves the plot, so that the other curves are not flattened.
+        # A loss that rises sharply leaves the plot, so that the other curves are not flattened.
         start = min((run.history.curve[0].loss for run in alike if run.history.curve), default=1)
         top = min(max((max(each.y) for each in series), default=1), 2 * max(start, 1))
         charts.append(_over_time(alike, seconds, name, series, log, None if log else (0, top)))
@@ -89,9 +89,9 @@ def _over_time(
     y_range: Span | None,
 ) -> Chart:
     marks = []
-    for name, history, ink, _ in runs:
+    for name, history, colour, _ in runs:
         marks += [
-            Mark(change.seconds if seconds else change.step, change.text, ink)
+            Mark(change.seconds if seconds else change.step, change.text, colour)
             for change in history.changes[-_MOST_MARKS:]
         ]
         if history.diverged:
@@ -100,7 +100,7 @@ def _over_time(
             text = (
                 f"{name} diverged" if len(runs) > 1 and len(name) <= _LONGEST_NAME else "diverged"
             )
-            marks.append(Mark(at.seconds if seconds else step, text, ink))
+            marks.append(Mark(at.seconds if seconds else step, text, colour))
     x_title, reach = ("Seconds", 1) if seconds else ("Steps", _FEWEST_STEPS)
     return Chart(x_title, title, tuple(series), log, y_range, reach, tuple(marks))
 

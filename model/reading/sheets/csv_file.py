@@ -20,7 +20,7 @@ def csv_bytes(records: Iterable[Record], width: int) -> bytes:
             [escaped(record.file), record.page, record.table or "", record.unsure_text, *cells]
         )
     content = text.getvalue()
-    # Excel needs a byte order mark to read anything beyond ASCII. Other programs trip over it.
+    # Excel needs a byte order mark for text that is not ASCII, but some programs misread it.
     return content.encode("ascii" if content.isascii() else "utf-8-sig")
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from inkprop.model.ink.box import Box
 
 _MOSTLY_INSIDE = 0.5  # of the smaller box's area
-_LEAST_OVERLAP = 0.05  # of the larger box's area; a box around the whole page is related to none
+_LEAST_OVERLAP = 0.05  # of the larger box's area; a box around the whole page matches no cell
 _SAME_CELL = 0.4  # of the larger box's area
 
 
 def matches(old: Sequence[Box], new: Sequence[Box]) -> dict[int, int]:
-    """For each old box that is one new box, that box's index.
+    """For each old box that matches exactly one new box, the index of the new box.
 
     A number that was split, or joined to another, has no match: neither part has its value.
     """

@@ -1,4 +1,4 @@
-"""Takes the cells inside a region out of a table that goes on beyond it."""
+"""Selects the cells inside a region, from a table that is larger than the region."""
 
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import Answer, Table
@@ -7,9 +7,9 @@ _MOSTLY_INSIDE = 0.6  # of the region's area
 
 
 def part_of_a_table(answer: Answer, region: Box) -> Table | None:
-    """The rows and columns that the region covers, if it covers some of one table's and no more.
+    """The rows and columns that the region covers, if it lies inside one table.
 
-    Cut out and read by itself, such a part would lack the rulings that show where its cells are.
+    If that part were cut out and read separately, some of its cell borders would be missing.
     """
     for table in answer.tables:
         across = min(table.box.right, region.right) - max(table.box.left, region.left)

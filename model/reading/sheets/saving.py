@@ -13,7 +13,7 @@ from inkprop.model.storage import as_path, require_writable, write_atomically
 
 
 def save_sheets(sheets: Iterable[Sheet], path: str | Path) -> None:
-    """The path's suffix chooses the format. `sheets` may be read while this runs.
+    """The path's suffix chooses the format. `sheets` may be a generator that reads pages.
 
     The path is checked before the first sheet is asked for, and written only after the last.
     """
@@ -22,7 +22,7 @@ def save_sheets(sheets: Iterable[Sheet], path: str | Path) -> None:
     if kind not in (".csv", ".xlsx"):
         raise InkpropError(f"cannot write {path}: the name must end in .csv or .xlsx")
     require_writable(path)
-    # The header needs the widest row. Until that is known, the rows wait in compressed form.
+    # The header needs the widest row. Until that is known, the rows are kept compressed.
     waiting, width = [], 0
     for sheet in sheets if isinstance(sheets, Iterable) else [sheets]:
         if not isinstance(sheet, Sheet):

@@ -11,8 +11,8 @@ from inkprop.model.reading.answer import SURE, Answer, Number, Table
 class Cell(NamedTuple):
     text: str
     unsure: bool = False
-    box: Box | None = None  # None stands for the whole picture
-    second: str = ""  # the next best reading, where it is close
+    box: Box | None = None  # None means the whole picture
+    second: str = ""  # the second-best reading, if it is almost as likely
 
     @property
     def is_words(self) -> bool:
@@ -40,7 +40,9 @@ def sheet_of(answer: Answer, file: str | Path = "") -> Sheet:
             rows += [Row(tuple(map(_cell, row)), tables) for row in block.rows]
         elif block.numbers:
             cells = tuple(map(_cell, block.numbers))
-            if len(cells) > 1 and all(cell.is_words for cell in cells):  # a heading is one check
+            if len(cells) > 1 and all(
+                cell.is_words for cell in cells
+            ):  # a heading becomes one cell
                 cells = (Cell(UNKNOWN, True, around(number.box for number in block.numbers)),)
             rows.append(Row(cells))
         elif block.confidence < SURE:

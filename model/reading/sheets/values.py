@@ -14,10 +14,12 @@ _NUMBERS = tuple(
         r"(?P<whole>[1-9]\d{0,2}(\.\d{3})+),(?P<decimals>\d{1,2})",  # 1.250,50
     )
 )
-_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,250 is 1250 to some, and 1.25 to others
+_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,250 may mean 1250 or 1.25
 _FORMULA = re.compile(r"\s*(=|[-+@].)", re.DOTALL)
 _CONVERTED = re.compile(r"(?=.*\d)\+?[-\d\s.,/:()$%eE]+")  # into a date, a time or another number
-_AMOUNT = re.compile(r"\$(0|[1-9]\d*)(\.\d+)?|(0|[1-9]\d*)(\.\d+)?%")  # converted, but rightly
+_AMOUNT = re.compile(
+    r"\$(0|[1-9]\d*)(\.\d+)?|(0|[1-9]\d*)(\.\d+)?%"
+)  # converted to the right value
 
 
 def plain_number(text: str) -> str | None:
@@ -42,6 +44,6 @@ def looks_like_formula(text: str) -> bool:
 
 
 def escaped(text: str) -> str:
-    """For formats that have no types. After an apostrophe, a spreadsheet leaves a text alone."""
+    """For formats that have no types. After an apostrophe, a spreadsheet does not convert text."""
     converted = _CONVERTED.fullmatch(text) and not _AMOUNT.fullmatch(text)
     return f"'{text}" if converted or looks_like_formula(text) else text

@@ -20,13 +20,13 @@ _NARROWEST, _WIDEST = 6, 60  # of a column, in characters
 def xlsx_bytes(records: Iterable[Record], width: int) -> bytes:
     limits.require(len(FIRST_COLUMNS) + width, _EXCEL_COLUMNS, "columns")
     content = io.BytesIO()
-    # With constant memory, the rows wait in temporary files until the workbook is closed.
+    # With constant memory, the rows are kept in temporary files until the workbook is closed.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             with Workbook(content, {"constant_memory": True, "tmpdir": folder}) as book:
                 _fill(book, records, header(width))
         except FileCreateError as error:
-            raise error.args[0] from None  # the OSError behind it
+            raise error.args[0] from None  # the OSError that caused it
     return content.getvalue()
 
 

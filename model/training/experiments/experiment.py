@@ -37,7 +37,7 @@ class Measure(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One run of an experiment, as far as it has come."""
+    """One run of an experiment, finished or not."""
 
     name: str
     number: int  # also its seed
@@ -54,7 +54,7 @@ class Trial(NamedTuple):
 @dataclass(frozen=True)
 class Experiment:
     question: str
-    method: str  # what is compared; it does not give the answer away
+    method: str  # what is compared, without the result
     answer: str
     runs: dict[str, Settings]
     view: View  # the one that shows the answer
@@ -68,9 +68,9 @@ class Experiment:
         return self.measure.name if self.measure else "Validation accuracy"
 
     def progress(self, trials: int, snapshots: bool) -> Generator[Trial | None, None, None]:
-        """Yields a trial whenever it has grown, and None in between, so that callers can stop.
+        """Yields a trial when it has new values, and None at other steps, so callers can stop.
 
-        The first trial of each run is recorded: all through if `snapshots`, or else at its ends.
+        The first trial of each run is recorded at its start and end, and with `snapshots`, between.
         """
         for number in range(trials):
             for name, settings in self.runs.items():
@@ -81,7 +81,7 @@ class Experiment:
         trial = Trial(name, settings.seed, run.history, run.data.classes)
         recording = None if trial.number else Recording(run.network, run.data)
 
-        def grown(trial: Trial) -> Trial:
+        def updated(trial: Trial) -> Trial:
             history, epochs, values = run.history, trial.epochs, trial.values
             if recording and (
                 not history.step or (snapshots and history.curve != trial.history.curve)
@@ -96,12 +96,12 @@ class Experiment:
                 values = tuple(point.validation_accuracy or 0 for point in history.curve)
             return trial._replace(history=history, epochs=epochs, values=values)
 
-        trial = grown(trial._replace(recording=recording))
-        with closing(run.progress()) as steps, suppress(Diverged):  # that is a result too
+        trial = updated(trial._replace(recording=recording))
+        with closing(run.progress()) as steps, suppress(Diverged):  # diverging is a result too
             for _ in steps:
-                count, trial = len(trial.values), grown(trial)
+                count, trial = len(trial.values), updated(trial)
                 yield trial if len(trial.values) > count else None
-        trial = grown(trial)
+        trial = updated(trial)
         if recording:
             recording.add(run.history.step, run.network)
             while not recording.is_complete:
@@ -113,7 +113,7 @@ class Experiment:
 
 
 class Results:
-    """Each run's trials, as they come in."""
+    """Each run's trials so far."""
 
     def __init__(self, experiment: Experiment, count: int | None = None) -> None:
         """`count` is the number of trials, by default the experiment's own."""
@@ -135,7 +135,7 @@ class Results:
         self.trials = self.trials | {trial.name: (*self.trials[trial.name][: trial.number], trial)}
 
     def mean(self, name: str) -> tuple[tuple[float, ...], tuple[float, ...]]:
-        """Epochs and values, over the trials that are done, and as far as all of them came."""
+        """Epochs and values, over the trials that are done, up to the end of the shortest."""
         done = [trial for trial in self.trials[name] if trial.done]
         if not done:
             return (), ()

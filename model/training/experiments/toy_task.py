@@ -1,4 +1,4 @@
-"""A task so small that many trials take seconds: find which band of an image is lit."""
+"""A task so small that many trials take seconds: find which band of an image is bright."""
 
 import math
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from inkprop.model.nn.settings import Schedule, Settings
 from inkprop.model.training.experiments.experiment import Measure
 from inkprop.model.training.run import Run
 
-_GREY = 128  # of a lit pixel
+_GREY = 128  # of a bright pixel
 
 SETTINGS = Settings(
     "conv10x3 relu pool2 conv20x2 relu pool2 dense20 relu dense3",
@@ -28,11 +28,11 @@ SETTINGS = Settings(
 
 
 def bands(count: int, p: float, rng: np.random.Generator) -> Samples:
-    """Class k owns rows 4k to 4k + 3, where a pixel is lit with probability p."""
+    """In class k, a pixel is bright with probability p in rows 4k to 4k + 3, and 1 − p outside."""
     labels = np.arange(count) % 3
     inside = (np.arange(12) // 4 == labels[:, None])[:, :, None]
-    lit = rng.random((count, 12, 12)) < np.where(inside, p, 1 - p)
-    return Samples(lit * np.uint8(_GREY), labels)
+    bright = rng.random((count, 12, 12)) < np.where(inside, p, 1 - p)
+    return Samples(bright * np.uint8(_GREY), labels)
 
 
 def _trial(settings: Settings) -> tuple[Run, Callable[[], float]]:
@@ -47,11 +47,11 @@ def _trial(settings: Settings) -> tuple[Run, Callable[[], float]]:
     fill_uniform(hidden.params["W"], 1 / 80, rng)
     dataset = Dataset("bands", ("0", "1", "2"), Preparation.PLAIN, train, test)
 
-    def belief_in_truth() -> float:
+    def true_class_probability() -> float:
         z = network.outputs(test.images).astype(float)
         return float(network.loss.probabilities(z)[test.labels, np.arange(len(test))].mean())
 
-    return Run(settings, dataset, start=network), belief_in_truth
+    return Run(settings, dataset, start=network), true_class_probability
 
 
 MEASURE = Measure("Mean probability given to the true class", tuple(range(0, 501, 5)), _trial)

@@ -44,13 +44,13 @@ class Reported(NamedTuple):
     evaluation: Evaluation | None  # on the test samples
 
 
-def reported(model: Model, dataset: Dataset | LineSet | None, ink: str) -> Reported:
-    """`dataset` is the one that the model learned from, or None if that is not at hand."""
+def reported(model: Model, dataset: Dataset | LineSet | None, colour: str) -> Reported:
+    """`dataset` is the model's training data, or None if that is not available."""
     history, evaluation = history_of(model), None
     if isinstance(dataset, Dataset) and len(dataset.test) and not history.diverged:
         test = dataset.labelled_as(model.classes, dataset.test)
         evaluation = score(model.network, shifted(test, history.settings.shift))
-    return Reported(Plotted(model.name, history, ink), model.classes, evaluation)
+    return Reported(Plotted(model.name, history, colour), model.classes, evaluation)
 
 
 def runs_report(runs: Sequence[Reported]) -> str:
@@ -64,7 +64,7 @@ def experiment_report(results: Results) -> str:
     count = max(map(len, results.trials.values()))
     sections = []
     if count > 1 or experiment.view == View.TRIALS:
-        note = f"Seeds 0 to {count - 1}, with their mean in bold. The rest shows seed 0."
+        note = f"Seeds 0 to {count - 1}, with their mean in bold. The other charts show seed 0."
         sections.append(_charts("Trials", note, [results.chart()], plotted))
     last = max(run.history.step for run in plotted)
     both = layer_charts(plotted, 0)[0], layer_charts(plotted, last)[1]
@@ -85,7 +85,7 @@ def _document(title: str, summary: str, runs: Sequence[Reported], sections: list
         *sections,
         *map(_test_section, runs),
         f"<p>Made with Inkprop, on {cores.COUNT} processor cores. "
-        "A seed gives the same run on the same machine with the same number of cores.</p>",
+        "The same seed gives the same run on the same machine and the same number of cores.</p>",
     ]
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
@@ -152,5 +152,7 @@ def _test_section(each: Reported) -> str:
     elif history.diverged:
         content = f"<p>This {escape(str(divergence.explained(history)))}.</p>"
     else:
-        content = "<p>There is no confusion matrix, as no test samples of this run were open.</p>"
+        content = (
+            "<p>There is no confusion matrix, because this run's test data was not available.</p>"
+        )
     return f"<section><h2>{_key(each.run)}</h2>{content}</section>"

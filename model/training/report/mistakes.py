@@ -43,7 +43,7 @@ def worst_mistakes(evaluation: Evaluation, classes: tuple[str, ...]) -> str:
             f"{escape(truth)} as {escape(answer)}<br>{evaluation.confidences[at]:.0%}"
             "</figcaption></figure>"
         )
-    caption = "Worst mistakes: the wrong answers that it was surest of" if figures else ""
+    caption = "Worst mistakes: the wrong answers with the highest confidence" if figures else ""
     return f'<div><p>{caption}</p><div class="mistakes">{"".join(figures)}</div></div>'
 
 

@@ -8,6 +8,7 @@ from inkprop.model.training.chart import Chart, Style, ticks
 
 _WIDTH, _HEIGHT = 480, 300
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 464, 12, 256  # the frame around the curves
+_FURTHEST = 100  # times the size of the frame
 _STROKES = {
     Style.BOLD: 'stroke-width="2.5"',
     Style.POINTS: 'stroke-width="2.5"',
@@ -26,7 +27,7 @@ def svg(chart: Chart) -> str:
     for x, text in list(enumerate(chart.x_names)) or ticks(*x_range, False):
         parts.append(_text(text, across(x), _BOTTOM + 16))
     parts.append(_text(chart.x_title, (_LEFT + _RIGHT) / 2, _HEIGHT - 6))
-    parts.append(_upright(chart.y_title, 13, (_TOP + _BOTTOM) / 2))
+    parts.append(_vertical_text(chart.y_title, 13, (_TOP + _BOTTOM) / 2))
     # An inner svg element cuts off the curves that leave the frame.
     frame = _LEFT, _TOP - 4, _RIGHT - _LEFT + 4, _BOTTOM - _TOP + 8
     parts.append(
@@ -34,12 +35,12 @@ def svg(chart: Chart) -> str:
     )
     for series in chart.series:
         places = [(across(x), up(y)) for x, y in zip(series.x, series.y, strict=True)]
-        line, ink = " ".join(f"{x},{y}" for x, y in places), series.colour
+        line, colour = " ".join(f"{x},{y}" for x, y in places), series.colour
         parts.append(
-            f'<polyline points="{line}" fill="none" stroke="{ink}" {_STROKES[series.style]}/>'
+            f'<polyline points="{line}" fill="none" stroke="{colour}" {_STROKES[series.style]}/>'
         )
         if series.style == Style.POINTS or len(places) == 1:
-            parts += (f'<circle cx="{x}" cy="{y}" r="4" fill="{ink}"/>' for x, y in places)
+            parts += (f'<circle cx="{x}" cy="{y}" r="4" fill="{colour}"/>' for x, y in places)
     for number, mark in enumerate(chart.marks):
         x = across(mark.x)
         parts.append(
@@ -56,11 +57,11 @@ def svg(chart: Chart) -> str:
 
 
 def _scale(ends: tuple[float, float], log: bool, start: int, stop: int) -> Callable[[float], float]:
-    warp: Callable[[float], float] = math.log10 if log else float
-    low, high = map(warp, ends)
+    scaled: Callable[[float], float] = math.log10 if log else float
+    low, high = map(scaled, ends)
     # Far outside the frame, a value's exact place no longer matters, and browsers may fail on it.
     return lambda value: round(
-        start + min((warp(value) - low) / (high - low), 100) * (stop - start), 1
+        start + min((scaled(value) - low) / (high - low), _FURTHEST) * (stop - start), 1
     )
 
 
@@ -68,5 +69,5 @@ def _text(text: str, x: float, y: float, anchor: str = "middle") -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
-def _upright(text: str, x: float, y: float) -> str:
+def _vertical_text(text: str, x: float, y: float) -> str:
     return f'<g transform="rotate(-90 {x} {y})">{_text(text, x, y)}</g>'

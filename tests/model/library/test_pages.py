@@ -55,7 +55,7 @@ def test_a_table_cells_sample_is_its_writing_upright_and_without_rulings(form, r
     assert (text, reader.read_crops([grey])[0].text) == ("7×5", "75")
     assert min(grey[0].min(), grey[:, -1].min()) > 200 and grey.shape[1] < 150
     keep_samples(page, {places[5]: None})
-    assert cells.count() == 0
+    assert not cells.files()
 
 
 def test_a_region_inside_a_table_gives_its_whole_cells(form, reader):

@@ -116,6 +116,14 @@ def test_the_three_networks_have_the_stated_sizes():
     assert textbook == mlp == 795_010 == pytest.approx(10 * cnn, rel=0.1)
 
 
+def test_the_cnn_learns_most_from_the_same_samples(ends_only):
+    """On a tenth of the experiment's samples, which is much quicker and gives the same order."""
+    runs = EXPERIMENTS["mlp-vs-cnn"].runs.values()
+    models = (Run(replace(settings, samples=6000)).finish() for settings in runs)
+    textbook, mlp, cnn = map(accuracy, models)
+    assert textbook + 0.03 < mlp < cnn - 0.01
+
+
 def test_the_toy_task_has_a_band_for_each_class():
     samples = bands(150, 0.95, np.random.default_rng(0))
     lit = (samples.images[samples.labels == 1] > 0).mean(axis=(0, 2))
@@ -129,3 +137,15 @@ def test_learned_filters_beat_frozen_ones():
     assert frozen[0] == learned[0] == pytest.approx(1 / 3, abs=1e-12)
     assert frozen[20] < 0.7 < 0.85 < learned[20]
     assert frozen[100] > 0.93
+
+
+def test_twice_the_rate_halves_the_flat_part(ends_only):
+    results = results_of("learning-rates")
+    flat_until = []
+    for name in ("0.05", "0.1", "0.2", "schedule"):
+        epochs, values = results.mean(name)
+        assert values[1] == pytest.approx(1 / 3, abs=0.01)
+        flat_until.append(epochs[np.argmax(np.array(values) > 0.4)])
+    slow, middle, fast, schedule = flat_until
+    assert (slow / middle, middle / fast) == pytest.approx((2, 2), abs=0.3)
+    assert schedule < fast
