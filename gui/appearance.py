@@ -11,7 +11,7 @@ from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.widgets.actions import Keys, action
 
 SCALES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
-_SMALLEST_WINDOW = QSize(960, 520)  # at a scale of 1; in less room, a page has to scroll
+_SMALLEST_WINDOW = QSize(960, 520)  # at a scale of 1; in a smaller window, a page has to scroll
 _ALWAYS_ALLOWED = 1.25
 _NO_LIMIT = 2**24 - 1  # Qt's maximum size for a widget that has none
 
@@ -57,7 +57,7 @@ class Appearance(QObject):
         self._apply_theme()
 
     def zoom(self, steps: int) -> None:
-        """Go so many scales up or down. No steps means back to the usual size."""
+        """Go up or down in `SCALES`. With 0 steps, go back to the usual size."""
         scales = self._scales()
         at = min(max(SCALES.index(self.scale) + steps, 0), len(scales) - 1)
         scale = scales[at] if steps else 1.0

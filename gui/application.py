@@ -21,9 +21,10 @@ def prepare(application: QApplication) -> QTimer:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     application.setApplicationName("Inkprop")
     application.setStyle("Fusion")
-    # By default a busy worker keeps the interpreter for 5 ms each time that the window wants it.
+    # The window needs Python's interpreter lock hundreds of times to paint a table, and by default
+    # a busy worker would make it wait 5 ms each time.
     # Windows waits in whole milliseconds, and would round anything shorter down to no wait at all.
-    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0001)
     return start_collector()
 
 
@@ -42,7 +43,7 @@ def run_window(application: QApplication) -> int:
         signal.signal(number, lambda *_: window.close())
     application.aboutToQuit.connect(window.shut_down)
     window.show()
-    gc.freeze()  # what exists now lives to the end, and walking over it would stall the window
+    gc.freeze()  # what exists now is never garbage, and checking it would stall the window
     status = application.exec()
     del collector
     return status

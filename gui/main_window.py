@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
         self.workspace.remember("geometry", bytes(self.saveGeometry().toHex().data()).decode())
         if self.manual:
             self.manual.close()
-        self.hide()  # a Teach in progress is finished first, which may take some seconds
+        self.hide()  # teaching that is in progress is finished first, which may take some seconds
         self.trainer.close()
         for page in self.pages.all():
             if hasattr(page, "shut_down"):
@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
         stop_teaching = item("Stop teach&ing", teacher.stop)
         stop_teaching.setEnabled(False)
         teacher.changed.connect(lambda: stop_teaching.setEnabled(teacher.busy))
-        save = read.commands.save  # it has its key only on its own page
+        save = read.commands.save  # its shortcut works only on the Read page
         save_sheet = item("Save as a spreads&heet…", self._on(read, save.trigger))
         save_sheet.setEnabled(save.isEnabled())
         save.enabledChanged.connect(save_sheet.setEnabled)
@@ -173,7 +173,7 @@ class MainWindow(QMainWindow):
         }
 
     def _on(self, page: QWidget, act: Callable[[], object]) -> Callable[[], None]:
-        """Turn to the page that an action belongs to, and then act."""
+        """Show the page that an action belongs to, and then act."""
 
         def turn_and_act() -> None:
             self.turn_to(page)

@@ -18,7 +18,7 @@ _MARGIN = 18  # pixels
 
 class _Browser(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        """Qt would shrink a wide picture roughly, which makes its text hard to read."""
+        """Qt would shrink a wide picture without smoothing, which makes its text hard to read."""
         content = super().loadResource(kind, name)
         if kind != QTextDocument.ResourceType.ImageResource or not content:
             return content

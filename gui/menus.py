@@ -1,4 +1,4 @@
-"""The menu bar. Its Edit menu holds the actions of the page in view."""
+"""The menu bar. Its Edit menu holds the actions of the current page."""
 
 from collections.abc import Mapping, Sequence
 

@@ -62,7 +62,7 @@ class ModelActions(QObject):
 
     def _save(self) -> None:
         entry = self._models.chosen
-        self._write("Save the model", SUFFIX, lambda path: save_model(entry.whole(), path))
+        self._write("Save the model", SUFFIX, lambda path: save_model(entry.load_to_resume(), path))
 
     def _export(self) -> None:
         entry = self._models.chosen

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inkprop.gui.data.confusion import Confusion
 from inkprop.gui.data.lines import scores_of, summary_of
+from inkprop.gui.data.ordering import caption_of, in_cell, mistakes
 from inkprop.gui.data.own_tools import OwnTools
 from inkprop.gui.data.selections import OwnSample, Selection, View, evaluation_of, view_of
 from inkprop.gui.data.thumbnails import Thumbnails
@@ -17,7 +18,6 @@ from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets.building import card, choice, column, described, label, row
 from inkprop.gui.widgets.pickers import DataPicker
 from inkprop.gui.widgets.teach_button import TeachButton
-from inkprop.model.arrays import Integers
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library.samples import Kind
 from inkprop.model.training.evaluation import Evaluation
@@ -32,13 +32,6 @@ _LINES_GUIDE = (
     "Each sample is read as a line of symbols. After you teach these lines, the score is too high: "
     "to measure the gain, open other lines of the same kind."
 )
-_ABOUT = {
-    Selection.DISTORTED: "Five random distortions of each. Training makes new ones every time.",
-    Selection.GENERATED: "Styles that MNIST lacks. “None” samples teach a model to be unsure.",
-    Selection.OWN: "To keep samples, correct a digit on the Draw page, or do its guided round.",
-    Selection.OWN_LINES: "A line is kept when you correct one of its signs on the Draw page.",
-    Selection.OWN_CELLS: "A cell is kept when you correct or accept it on the Read page.",
-}
 
 
 class DataPage(QWidget):
@@ -69,7 +62,7 @@ class DataPage(QWidget):
             DataPicker(workspace.data), self.selection, self.filter, self.only_mistakes, None
         )
         self._guide = label(_MATRIX_GUIDE, "muted", wrap=True)
-        matrix = card(self.summary, self._guide, (self.confusion, 1))
+        matrix = card(self.summary, self._guide, (self.confusion, 1000), None)
         left = column(
             tools, self.caption, (self.thumbnails, 1), row(self.own_tools, None, self.teach)
         )
@@ -88,7 +81,9 @@ class DataPage(QWidget):
         workspace.models.selected.connect(self._score)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._workspace.data.need()
+        data = self._workspace.data
+        if not data.source and data.loading is None:
+            data.need()
         self._load()
         self._score()
 
@@ -103,14 +98,16 @@ class DataPage(QWidget):
         own: object = [(path, drawing.label) for path, drawing in drawings.items()]
         if selection == Selection.OWN_CELLS:
             own = self._workspace.samples.cells, self._workspace.samples.cell_changes
-        wanted = selection, data.dataset, classes, own
-        if data.dataset is None or data.loading is not None:
+        wanted = selection, data.source, data.dataset, classes, own
+        if not (data.source or data.dataset) or data.loading is not None:
             self.caption.setText("Loading…")
         elif self.isVisible() and wanted != self._loaded_for:
             self._loaded_for = wanted
             slow.cancel("score")
-            work = partial(view_of, selection, data.dataset, drawings, classes, slow.check)
-            slow.submit("view", work, self._arrived)
+            shown = selection, data.source, data.dataset, drawings, classes
+            work = partial(view_of, *shown, slow.check)
+            slow.submit("view", work, self._arrived, self._failed)
+            self.caption.setText("Loading…")
         else:
             self._arrange()
 
@@ -130,12 +127,22 @@ class DataPage(QWidget):
         self.filter.setCurrentText(chosen)
         self.own_tools.setVisible(view.selection.is_own)
         is_users_data = view.selection.is_of_data_set and bool(view.dataset.source)
-        self.teach.set_data(view.lines or self._workspace.data.dataset if is_users_data else None)
+        self.teach.set_data(view.data if is_users_data else None)
         self.teach.setVisible(view.selection.is_own or is_users_data)
+        self.confusion.setVisible(view.can_inspect)
         self._guide.setText(_LINES_GUIDE if view.lines else _MATRIX_GUIDE * view.can_inspect)
         self._workspace.slow.cancel("score")
         self._scored((), None, "Scoring…")
         self._score()
+
+    def _failed(self, message: str) -> None:
+        """The samples that are still shown may be of another data set, so they are removed."""
+        self.view, self._loaded_for = None, ()
+        self._scored((), None, "")
+        self.thumbnails.lay_out(0)
+        self.teach.hide()
+        self.caption.clear()
+        self._workspace.problem.emit(message)
 
     def _score(self) -> None:
         models, slow, view = self._workspace.models, self._workspace.slow, self.view
@@ -179,36 +186,20 @@ class DataPage(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        if not self.view:
+        if not (view := self.view):
             return
-        samples, evaluation = self.view.dataset.test, self.evaluation
-        order: Integers = np.arange(len(samples))
-        what = "Samples"
-        if evaluation and self._cell:
-            truth, answer = self._cell
-            order = evaluation.mistakes() if answer < 0 else evaluation.answered(answer)
-            order = order[evaluation.samples.labels[order] == truth]
-            verdict = "wrongly" if answer < 0 else f"as “{self._answers[answer]}”"
-            what = f"Samples of “{self._answers[truth]}” read {verdict}, the most confident first"
-        elif evaluation and self.only_mistakes.isChecked():
-            order, what = evaluation.mistakes(), "Mistakes, the most confident first"
-        elif (scores := self.line_scores) and self.only_mistakes.isChecked():
-            order = np.argsort(scores.confidences)[::-1]
-            order, what = order[~scores.right[order]], "Mistakes, the most confident first"
+        samples, scores = view.dataset.test, self.evaluation or self.line_scores
+        order, what = np.arange(len(samples)), "Samples"
+        if self.evaluation and self._cell:
+            order, what = in_cell(self.evaluation, self._answers, *self._cell)
+        elif scores and self.only_mistakes.isChecked():
+            order, what = mistakes(scores)
         if self.filter.currentIndex() > 0:
             order = order[samples.labels[order] == self.filter.currentIndex() - 1]
-        selection = self.view.selection
-        own, about = selection.is_own, _ABOUT.get(selection, "")
-        can_inspect = len(order) and self.view.can_inspect
-        hint = f"{'Double-click' if own else 'Click'} one to inspect it." if can_inspect else ""
-        if self.view.lines:
-            about = " ".join(["All the lines are shown.", *self.view.lines.remarks])
-        elif selection.is_of_data_set and (data := self._workspace.data.dataset):
-            about = " ".join(data.notes())
-        self.caption.setText(" ".join(filter(None, [f"{what}: {len(order):,}.", hint, about])))
+        self.caption.setText(caption_of(view, what, len(order)))
         self.thumbnails.hint = "There are none."
         self.thumbnails.display(samples.images, order, self._describe)
-        self.own_tools.allow_changes(own and len(order) > 0)
+        self.own_tools.allow_changes(view.selection.is_own and len(order) > 0)
 
     def _name(self, at: int) -> str | None:
         assert self.view

@@ -1,6 +1,7 @@
 """What the Data page can show, and the worker's job of getting it ready."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -53,9 +54,14 @@ class Selection(StrEnum):
 class View(NamedTuple):
     selection: Selection
     dataset: Dataset  # whose classes and `test` are what is shown
-    lines: LineSet | None = None  # if the samples are lines that are to be read
+    data: Dataset | LineSet | None = None  # the whole data set, if the samples are from one
     own: Sequence[tuple[Path, OwnSample]] = ()  # if the samples are the user's
     problems: Sequence[str] = ()  # about samples that are left out
+
+    @property
+    def lines(self) -> LineSet | None:
+        """If the samples are lines that are to be read."""
+        return self.data if isinstance(self.data, LineSet) else None
 
     @property
     def can_inspect(self) -> bool:
@@ -64,37 +70,40 @@ class View(NamedTuple):
 
 def view_of(
     selection: Selection,
-    dataset: Dataset,
+    source: str,
+    dataset: Dataset | None,
     drawings: dict[Path, Drawing],
     model_classes: tuple[str, ...],
     check: Callable[..., None],
 ) -> View:
+    """`dataset` is the data at `source`, if that is loaded as classes."""
     from inkprop.model.training.teaching import labelled  # would delay the launch
 
-    may_hold_lines = dataset.source and selection.is_of_data_set
-    if may_hold_lines and (lines := lines_in(dataset.source, model_classes, check)):
-        return View(selection, as_thumbnails(lines), lines)
-    rng, source, classes = np.random.default_rng(), selection.value, dataset.classes
-    own = list(drawings.items())
+    own, rng = list(drawings.items()), np.random.default_rng()
     match selection:
-        case Selection.TEST:
-            source, samples = dataset.source, dataset.test
-        case Selection.TRAIN:
-            source, samples = dataset.source, dataset.train
-        case Selection.DISTORTED:
-            chosen = rng.integers(len(dataset.train), size=_PREVIEW // _DISTORTIONS)
-            samples = dataset.train[chosen.repeat(_DISTORTIONS)]
-            samples = Samples(augmentation.distort(samples.images, 1.0, rng), samples.labels)
-        case Selection.GENERATED:
-            classes, samples = DIGITS, styles.generate(_PREVIEW, rng)
         case Selection.OWN:
             classes = tuple(sorted({str(drawing.label) for drawing in drawings.values()}))
             samples = labelled(list(drawings.values()), classes)
+            return View(selection, _of_symbols(classes, samples), own=own)
         case Selection.OWN_LINES:
             return _own_lines(selection, own)
         case Selection.OWN_CELLS:
             return _checked_cells(check)
-    return View(selection, Dataset(source, classes, dataset.preparation, samples, samples), own=own)
+        case Selection.GENERATED:
+            return View(selection, _of_symbols(DIGITS, styles.generate(_PREVIEW, rng)))
+    if source and selection.is_of_data_set and (lines := lines_in(source, model_classes, check)):
+        return View(selection, as_thumbnails(lines), lines)
+    dataset = dataset or open_dataset(source, None, check)
+    samples = dataset.test if selection == Selection.TEST else dataset.train
+    if selection == Selection.DISTORTED:
+        chosen = rng.integers(len(samples), size=_PREVIEW // _DISTORTIONS)
+        samples = samples[chosen.repeat(_DISTORTIONS)]
+        samples = Samples(augmentation.distort(samples.images, 1.0, rng), samples.labels)
+    return View(selection, replace(dataset, train=samples, test=samples), dataset)
+
+
+def _of_symbols(classes: tuple[str, ...], samples: Samples) -> Dataset:
+    return Dataset("", classes, Preparation.HANDWRITING, samples, samples)
 
 
 def _own_lines(selection: Selection, own: Sequence[tuple[Path, OwnSample]]) -> View:

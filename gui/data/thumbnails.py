@@ -11,7 +11,7 @@ from inkprop.gui.widgets.images import grey_image
 from inkprop.gui.widgets.tile_grid import ARROWS, TileGrid
 from inkprop.model.arrays import SIDE, Integers, Pixels
 
-_LINES = 3.6  # a picture is as high as so many lines of text
+_LINES = 3.6  # a picture's height, in lines of text
 
 
 class Thumbnails(TileGrid):

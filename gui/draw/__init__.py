@@ -1,1 +1,1 @@
-"""The Draw page: ink or a picture in, an answer out."""
+"""The Draw page: the user writes, and sees what is read."""

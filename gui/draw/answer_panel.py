@@ -25,7 +25,7 @@ class AnswerPanel(QFrame):
         buttons = column(
             action_button(self.copy, "Copy the answer."),
             action_button(
-                retype, "Type the right text, if a symbol or a space is missing (Enter)."
+                retype, "Type the correct text, if a symbol or a space is missing (Enter)."
             ),
         )
         top = row((self.large, 5), (self.remark, 3), buttons)
@@ -41,7 +41,7 @@ class AnswerPanel(QFrame):
             no_result = reason or no_result
         self.large.display(spans)
         unsure = any(line.unsure for line in lines)
-        self.remark.setText(no_result or remark or _verdict(item, unsure))
+        self.remark.setText(no_result or remark or _confidence_text(item, unsure))
         self.copy.setEnabled(bool(self.text))
         self.corrections.setEnabled(item is not None)
 
@@ -49,7 +49,7 @@ class AnswerPanel(QFrame):
         QGuiApplication.clipboard().setText(self.large.toPlainText())
 
 
-def _verdict(item: Item | None, any_unsure: bool) -> str:
+def _confidence_text(item: Item | None, any_unsure: bool) -> str:
     if item is None:
         return "The answer appears as you write."
     symbol = item.symbol

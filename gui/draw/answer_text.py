@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 
 def spans_of(line: CorrectedLine) -> tuple[list[Span], str]:
-    """The line and its result, and a remark if it asks for a result that it cannot have."""
+    """The line and its result, and the reason if a sum has no result."""
     spans: list[Span] = []
     space = False
     for item in line.items:

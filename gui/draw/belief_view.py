@@ -23,7 +23,7 @@ _VISIBLE = 0.03  # a symbol that is never more probable than this has no curve
 _LABELLED = 0.15  # a lower peak has no label
 _LOWEST_PIXELS = 0.2
 _IMAGE_SHARE = 0.42  # of the height
-_STRETCH = 2  # the image may be shown so many times wider than it is, to make room for labels
+_STRETCH = 2  # the image may be shown up to this many times wider, to make room for labels
 
 
 class BeliefView(QWidget):

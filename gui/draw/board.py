@@ -23,7 +23,7 @@ class Board(Canvas):
         self.setMinimumSize(360, 140)
         self._lines: Sequence[CorrectedLine] = ()
         self._selected = -1
-        self._pressed: int | None = None  # the label that the pen came down on
+        self._pressed: int | None = None  # the label on which the stroke began
 
     def show_symbols(self, lines: Sequence[CorrectedLine], selected: int) -> None:
         self._lines, self._selected = lines, selected
@@ -35,7 +35,7 @@ class Board(Canvas):
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """A tap on a label chooses its symbol. A stroke that begins there, as a 5's may, is ink."""
+        """A tap on a label chooses its symbol. A longer stroke that begins there is ink."""
         stroke = self.ink.strokes[-1] if self.ink.pen_is_down else np.zeros((1, 2))
         if self._pressed is not None and np.ptp(stroke, axis=0).max() < _TAP:
             self.ink.cancel_stroke()
@@ -58,7 +58,7 @@ class Board(Canvas):
             painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, item.caption)
 
     def tags(self) -> list[QRectF]:
-        """Where the labels are: above the line, so that none hides the place for a point."""
+        """Where the labels are: above the line, so that they do not hide a decimal point."""
         metrics, tags = self.fontMetrics(), list[QRectF]()
         height = metrics.height() + 2
         for line in self._lines:

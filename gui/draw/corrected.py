@@ -73,7 +73,7 @@ def corrected_line(
             if correction and correction.after_space is not None:
                 after_space = correction.after_space
             own.append(Item(key, symbol, correction, after_space, False))
-        # Once the user has corrected a number, only the doubt about its other symbols remains.
+        # Once the user has corrected a number, it is unsure only if another symbol of it is.
         checked = any(item.correction for item in own)
         unsure = any(item.unsure for item in own) or (number.unsure and not checked)
         items += [item._replace(in_unsure_number=unsure) for item in own]

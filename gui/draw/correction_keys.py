@@ -1,4 +1,4 @@
-"""Buttons that say what the chosen symbol really is. They follow the classes of the model."""
+"""Buttons that correct the chosen symbol: one for each class of the model."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ class CorrectionKeys(QWidget):
         self._classes: tuple[str, ...] = ()
         self.keys: dict[str, QPushButton] = {}
         self._class_keys, self._sign_keys = self._keys_for(()), self._keys_for(SIGNS)
-        self.class_list = choice("The right class", letters=16)
+        self.class_list = choice("The correct class", letters=16)
         self.class_list.setPlaceholderText("Choose a class")
         self.class_list.textActivated.connect(self.corrected)
         self.signs = toggle("Signs", self.show_signs, "Show the signs in place of the digits.")

@@ -1,4 +1,4 @@
-"""Makes corrections, keeps them as samples for Teach, and lets Undo take both back."""
+"""Makes corrections, keeps them as samples for Teach, and lets Undo reverse both."""
 
 from functools import partial
 from pathlib import Path

@@ -44,7 +44,7 @@ class GuidedRound(QFrame):
 
     @property
     def asked(self) -> str | None:
-        """The class to draw now, if a round is under way."""
+        """The class to draw now, if a round is in progress."""
         return next(iter(self._round.asked[self._round.done :]), None)
 
     def begin(self, asked: Sequence[str], at_end: Callable[[], object]) -> None:

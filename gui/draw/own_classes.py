@@ -1,4 +1,4 @@
-"""The user names some classes and draws each a dozen times. Then a new model trains on them."""
+"""The user names some classes and draws each 12 times. Then a new model trains on them."""
 
 import re
 from functools import partial
@@ -26,7 +26,7 @@ def ask_for_classes(parent: QWidget, workspace: Workspace, guided_round: GuidedR
             workspace.problem.emit("Name at least two different classes, such as: circle, star")
             return
         workspace.remember(_SETTING, ", ".join(classes))
-        # Earlier samples count, so a round that was stopped goes on, and a class can be added.
+        # Earlier samples are used, so a stopped round can be continued, or a class added.
         counts = {name: workspace.samples.count(name) for name in classes}
         asked = [n for turn in range(SAMPLES_PER_CLASS) for n in classes if counts[n] <= turn]
         guided_round.begin(asked, partial(train, classes))

@@ -68,7 +68,7 @@ class DrawPage(QWidget):
         self.setLayout(row((main, 1), self.comparison, margin=12))
         self.belief.hide()
         self.setFocusProxy(self.board)
-        for each in self.findChildren(QPushButton):  # a click leaves the arrow keys to the canvas
+        for each in self.findChildren(QPushButton):  # the canvas keeps the focus after a click
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         ink.changed.connect(self._read)
         self.round.changed.connect(self._read)
@@ -191,4 +191,4 @@ def _read(reader: Callable[[], "Reader"], strokes: Strokes, quick: bool) -> Answ
 def _warm_up(reader: Callable[[], "Reader"], load_other: Callable[[], object]) -> None:
     reader().read_strokes([np.array([[0.0, 0], [0, 9]])])
     load_other()
-    gc.freeze()  # or each full collection would walk over all of scipy, and stall the window
+    gc.freeze()  # or each full collection would check all of scipy's objects, and stall the window

@@ -1,4 +1,4 @@
-"""The chain rule for ∂L/∂w, which fills up factor by factor."""
+"""The chain rule for ∂L/∂w, with one more factor at each step."""
 
 from inkprop.gui import theme
 from inkprop.gui.inspect.maths import RichLabel, rich

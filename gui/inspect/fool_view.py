@@ -1,4 +1,4 @@
-"""Pushes the sample along the gradient until the network gives another answer."""
+"""Makes an adversarial example: changes the sample until the network gives another answer."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Sets formulas as mathematics. `nn.formulas` describes their markup."""
+"""Formats formulas as rich text. `nn.formulas` describes their markup."""
 
 import html
 import re

@@ -42,7 +42,7 @@ class Mosaic(TileGrid):
             self.reveal(int(tile))
 
     def tile_size(self) -> QSize:
-        """The largest at which all tiles fit, but never too small to make out."""
+        """The largest at which all tiles fit, but never too small to see."""
         count, rows, columns = self._tiles.shape
         room = self.viewport().size() + QSize(GAP, GAP)
         cell = max(

@@ -1,4 +1,4 @@
-"""Draws neurons and edges, with the path of the walk-through lit."""
+"""Draws neurons and edges, and highlights the path of the walk-through."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt

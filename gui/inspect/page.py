@@ -98,7 +98,7 @@ class InspectPage(QWidget):
         """Once the walk has begun, it keeps its weight when the sample or the model changes."""
         if self.inspection and self._subject != self.inspection.subject:
             self._subject = self.inspection.subject
-            if not self._worker.idle:  # a trace that is under way may follow another weight
+            if not self._worker.idle:  # a trace that is being computed may follow another weight
                 self._worker.cancel("trace")
                 self._inspect()
         self._show_place()

@@ -1,4 +1,4 @@
-"""The sample under inspection: where it comes from, its right answer, and the verdict on it."""
+"""The sample under inspection: where it comes from, its true class, and the network's answer."""
 
 from functools import partial
 

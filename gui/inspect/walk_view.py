@@ -75,7 +75,7 @@ class WalkView(QWidget):
         self.moved.emit()
 
     def jump_to(self, layer: int) -> None:
-        """To the layer's step in the present direction. From that step, to its other one."""
+        """Go to the layer's step in the current direction, or from there to its other step."""
         if not (self._inspection and (now := self.step)):
             return
         steps = self._inspection.walk.steps

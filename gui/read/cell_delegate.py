@@ -71,7 +71,7 @@ class CellDelegate(QStyledItemDelegate):
         return editor
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        """To open a cell and leave it again is not to check it."""
+        """A cell that is opened and left unchanged does not count as checked."""
         if isinstance(editor, QLineEdit) and editor.isModified():
             editor.setModified(False)
             model.setData(index, editor.text())

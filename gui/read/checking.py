@@ -1,5 +1,7 @@
 """Going from one unsure cell to the next, and accepting or correcting each."""
 
+from itertools import starmap
+
 from PySide6.QtCore import QObject
 
 from inkprop.gui.read.page_list import PageList
@@ -66,5 +68,8 @@ class Checking(QObject):
             self._pages.check(self._cells.page.key, texts)
 
     def _selected(self) -> list[tuple[Place, Cell]]:
-        page, cells = self._cells.page, map(self._cells.cell, self._sheet.selectedIndexes())
+        page, cells = (
+            self._cells.page,
+            starmap(self._cells.cell_at, self._sheet.selected_positions()),
+        )
         return [(page.place(cell), cell) for cell in cells if cell] if page else []

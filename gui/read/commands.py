@@ -1,6 +1,6 @@
 """The Read page's commands, for its buttons, its keys and the Edit menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -17,6 +17,7 @@ from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.widgets.actions import Keys, action, separator, undo_actions
 from inkprop.model.ink.box import Box
 from inkprop.model.library.page import Page, Reading
+from inkprop.model.reading.sheets.sheet import Cell
 
 
 class Commands(QObject):
@@ -31,7 +32,7 @@ class Commands(QObject):
     ) -> None:
         super().__init__(page)
         self._workspace, self._pages, self._viewer = workspace, pages, viewer
-        self._queue, self._opener = queue, opener
+        self._queue, self._opener, self._copier = queue, opener, workspace.new_worker()
         checking, make = Checking(pages, viewer), self._action
         unsure, turn_page = checking.go_to_unsure, checking.go_to_page
         self.undo, self.redo = undo_actions(pages.history, self)
@@ -46,7 +47,7 @@ class Commands(QObject):
         self.left = make("Turn &left", partial(self._turn, 1), "Ctrl+L")
         self.right = make("Turn r&ight", partial(self._turn, -1), "Ctrl+R")
         self.whole = make("&Whole page", partial(self.read_region, None))
-        self.same = make("Use this turn and region on all pages", self._frame_all_alike)
+        self.same = make("Use this turn and region on all pages", self._use_on_all_pages)
         self.rest = make("Read the rest", self._read_rest)
         self.again = make("Read all pages again", self.read_again)
         self.cancel = make("Cancel reading", self._cancel, "Esc")
@@ -110,7 +111,7 @@ class Commands(QObject):
             reading = Reading((page.turns + turns) % 4, _turned(page.reading.region, turns))
             self._pages.exchange_readings("the turn", {page.key: reading})
 
-    def _frame_all_alike(self) -> None:
+    def _use_on_all_pages(self) -> None:
         if page := self._viewer.page:
             wanted = Reading(page.turns, page.reading.region)
             readings = {
@@ -134,11 +135,15 @@ class Commands(QObject):
 
     def _copy(self) -> None:
         """Several selected cells, or else all cells of the selected pages."""
-        rows = self._viewer.sheet.selected_rows()
-        if sum(map(len, rows)) < 2:
-            keys = self._selected_keys()
-            rows = [list(r.cells) for key in keys for r in self._pages.pages[key].sheet().rows]
-        exporting.copy(self._workspace, rows)
+        selected = self._viewer.sheet.selected_rows()
+        pages = [self._pages.pages[key] for key in self._selected_keys()]
+
+        def rows() -> Sequence[Sequence[Cell]]:
+            if sum(map(len, selected)) > 1:
+                return selected
+            return [row.cells for page in pages for row in page.sheet().rows]
+
+        exporting.copy(self._workspace, self._copier, rows)
 
     def _remove(self, keys: list[str]) -> None:
         self._pages.remove(keys)

@@ -1,6 +1,6 @@
 """Copy and Save."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtWidgets import QApplication, QWidget
 
 from inkprop.gui.read.page_list import PageList
+from inkprop.gui.state.worker import Worker
 from inkprop.gui.state.workspace import Workspace
 from inkprop.gui.widgets import dialogs
 from inkprop.model.data.formats.source import left_out
@@ -17,13 +18,27 @@ from inkprop.model.reading.sheets.saving import save_sheets
 from inkprop.model.reading.sheets.sheet import Cell
 
 
-def copy(workspace: Workspace, rows: Sequence[Sequence[Cell]]) -> None:
-    point, content = QLocale.system().decimalPoint(), QMimeData()
-    content.setText(clipboard.as_text(rows, point))
-    content.setHtml(clipboard.as_html(rows, point))
-    QApplication.clipboard().setMimeData(content)
-    unsure = sum(cell.unsure for row in rows for cell in row)
-    workspace.notice.emit(f"Rows copied: {len(rows):,}.{_still_unsure(unsure)}")
+def copy(
+    workspace: Workspace, worker: Worker, get_rows: Callable[[], Sequence[Sequence[Cell]]]
+) -> None:
+    """The worker calls `get_rows`, as hundreds of pages take a second or more."""
+    point = QLocale.system().decimalPoint()
+
+    def prepare() -> tuple[str, str, str]:
+        rows = get_rows()
+        unsure = sum(cell.unsure for row in rows for cell in row)
+        notice = f"Rows copied: {len(rows):,}.{_still_unsure(unsure)}"
+        return clipboard.as_text(rows, point), clipboard.as_html(rows, point), notice
+
+    def put_on_clipboard(prepared: tuple[str, str, str]) -> None:
+        (text, html, notice), content = prepared, QMimeData()
+        content.setText(text)
+        content.setHtml(html)
+        QApplication.clipboard().setMimeData(content)
+        workspace.notice.emit(notice)
+
+    workspace.notice.emit("Copying…")
+    worker.submit("copy", prepare, put_on_clipboard)
 
 
 def ask_to_save(workspace: Workspace, pages: PageList, parent: QWidget) -> None:
@@ -44,6 +59,7 @@ def save(workspace: Workspace, pages: PageList, path: Path) -> None:
         unsure = sum(page.unsure_count() for page in read)
         workspace.notice.emit(f"Saved {path}. Pages: {len(read):,}.{_still_unsure(unsure)}")
 
+    workspace.notice.emit("Saving…")
     workspace.files.submit(None, lambda: save_sheets(map(Page.sheet, read), path), saved)
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from inkprop.gui import theme
-from inkprop.gui.read.picture_view import CURRENT, shade_around, widened
+from inkprop.gui.read.picture_view import CURRENT, shade_around
 from inkprop.gui.read.pyramid import Pyramid, area_of
 from inkprop.gui.widgets.building import column, label
 from inkprop.model.ink.box import Box
@@ -38,7 +38,7 @@ class Magnifier(QWidget):
             scale = _FILLED / max(largest, 1 / window.height())
             frame = QRectF(window.center() - ink.center() * scale, self.picture.size * scale)
             self.picture.paint(painter, frame, window)
-            outline = widened(area_of(self.box, frame), _AROUND_INK)
+            outline = area_of(self.box, frame, _AROUND_INK)
             shade_around(painter, outline, frame & window, _FADED)
             painter.setPen(QPen(CURRENT, 2))
             painter.drawRect(outline)
@@ -69,7 +69,7 @@ def _advice(cell: Cell, read: Cell) -> str:
         before = f"“{read.text}”" if read.text else "empty"
         return "Checked." if cell.text == read.text else f"Corrected. It was read as {before}."
     if not cell.unsure:
-        return "If this is wrong, type the right value."
+        return "If this is wrong, type the correct value."
     if cell.is_words:
         return "A word? Type it, or press Enter to leave it."
     doubt = f"It may be {cell.second}." if cell.second else "Unsure." if cell.text else "Empty?"

@@ -48,7 +48,7 @@ class _Entries(QAbstractTableModel):
         return None
 
     def _state(self, page: Page) -> tuple[str, str]:
-        """In brief, and in words."""
+        """As a symbol or a count, and in words."""
         if not page.is_read:
             return ("…", "Not read yet") if page.is_waiting else ("✗", page.reading.problem)
         count = self._count_unsure(page)

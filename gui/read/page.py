@@ -1,4 +1,4 @@
-"""The Read page: from pictures of tables to a spreadsheet, with the unsure cells checked by eye."""
+"""The Read page: from pictures of tables to a spreadsheet, and the user checks unsure cells."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -73,7 +73,7 @@ class ReadPage(QWidget):
         self.pages.updated.emit()
 
     def _follow_teaching(self) -> None:
-        """After a Teach that was begun on this page, the taught network reads the pages again."""
+        """If Teach was pressed on this page, the taught network then reads the pages again."""
         models, teaching = self._workspace.models, self._workspace.teacher.busy
         if teaching and not self._teaching:
             self._models_before_teaching = set(models.entries) if self.isVisible() else set()

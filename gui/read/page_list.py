@@ -76,7 +76,7 @@ class PageList(QObject):
         self.updated.emit()
 
     def close(self) -> None:
-        """A removal can no longer be undone, so a pasted picture need not be kept."""
+        """A removal can no longer be undone, so its pasted picture is deleted."""
         self._store(partial(page_store.delete_pasted, list(self._removed.values())))
 
     def _with(self, key: str, reading: Reading) -> Page:

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QApplication
 
 from inkprop.gui import theme
 from inkprop.gui.read.pyramid import Pyramid, area_of, box_in
-from inkprop.gui.read.sheet_model import SheetModel
+from inkprop.gui.read.sheet_model import Position, SheetModel
 from inkprop.gui.read.zoom_view import ZoomView
 from inkprop.gui.widgets.images import paint_hint
 from inkprop.model.ink.box import Box
 from inkprop.model.library.page import WHOLE, Place
+from inkprop.model.reading.sheets.sheet import Cell
 
-# These lie on paper, which is light in either theme.
+# These are drawn on the picture of the paper, which is light in either theme.
 CURRENT, UNSURE, CHECKED = (QColor(name) for name in ("#1463ff", "#f08a00", "#15a04a"))
 _READ, _OUTSIDE = QColor(20, 99, 255, 70), QColor(0, 0, 0, 120)
 _UNSURE_FILL = QColor(255, 170, 0, 45)
@@ -36,6 +37,8 @@ class PictureView(ZoomView):
         self._pressed: QPointF | None = None
         self._last = QPointF()
         self._dragging = self._panning = False
+        self._kept_outlines: list[tuple[Position, Cell, QRectF]] = []
+        self._outlined_for: tuple[object, ...] = ()
 
     def display(self, picture: Pyramid | None, hint: str = "") -> None:
         self.picture, self.hint, self._pressed = picture, hint, None
@@ -103,23 +106,20 @@ class PictureView(ZoomView):
         near = [
             ((area.center() - point).manhattanLength(), place)
             for place in places
-            if (area := widened(area_of(place.box, frame), 3 * _AROUND_INK)).contains(point)
+            if (area := area_of(place.box, frame, 3 * _AROUND_INK)).contains(point)
         ]
         return min(near)[1] if near else None
 
     def _paint_cells(self, painter: QPainter) -> None:
-        page, frame = self._sheet.page, self.frame()
-        if not page:
-            return
+        frame = self.frame()
         plain: list[QRectF] = []
         checked: list[QRectF] = []
         unsure: list[QRectF] = []
-        for cells, table in self._sheet.rows:
-            for cell in cells:
-                place = page.place(cell)
-                kind = checked if place in page.checks else unsure if cell.unsure else plain
-                if kind is not plain or cell.text:
-                    kind.append(widened(area_of(place.box, frame), -1 if table else _AROUND_INK))
+        for position, cell, outline in self._outlines(frame):
+            if position in self._sheet.checked:
+                checked.append(outline)
+            elif cell.unsure or cell.text:
+                (unsure if cell.unsure else plain).append(outline)
         for area in unsure:
             painter.fillRect(area, _UNSURE_FILL)
         for colour, width, areas in ((_READ, 1, plain), (CHECKED, 2, checked), (UNSURE, 2, unsure)):
@@ -127,7 +127,18 @@ class PictureView(ZoomView):
             painter.drawRects(areas)
         if self._current:
             painter.setPen(QPen(CURRENT, 3))
-            painter.drawRect(widened(area_of(self._current, frame), _AROUND_INK + 1))
+            painter.drawRect(area_of(self._current, frame, _AROUND_INK + 1))
+
+    def _outlines(self, frame: QRectF) -> list[tuple[Position, Cell, QRectF]]:
+        """They are kept until the picture moves, as a page may have thousands."""
+        if self._outlined_for != (self._sheet.rows, frame):
+            self._outlined_for = self._sheet.rows, frame
+            self._kept_outlines = [
+                ((row, column), cell, area_of(cell.box or WHOLE, frame, _margin(table)))
+                for row, (cells, table) in enumerate(self._sheet.rows)
+                for column, cell in enumerate(cells)
+            ]
+        return self._kept_outlines
 
     def _paint_region(self, painter: QPainter) -> None:
         page, frame = self._sheet.page, self.frame()
@@ -135,12 +146,13 @@ class PictureView(ZoomView):
         shade_around(painter, region, frame, _OUTSIDE)
 
 
+def _margin(table: int) -> float:
+    """A table's cell is outlined just inside its borders, and a number just outside its ink."""
+    return -1 if table else _AROUND_INK
+
+
 def shade_around(painter: QPainter, inner: QRectF, outer: QRectF, colour: QColor) -> None:
     between = QPainterPath()
     between.addRect(outer)
     between.addRect(inner & outer)
     painter.fillPath(between, colour)
-
-
-def widened(area: QRectF, margin: float) -> QRectF:
-    return area.adjusted(-margin, -margin, margin, margin)

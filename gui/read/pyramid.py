@@ -50,15 +50,15 @@ class Pyramid:
         painter.drawImage(area_of(covered, frame), grey_image(level[top:bottom, left:right]))
 
 
-def area_of(box: Box, frame: QRectF) -> QRectF:
-    """Where a box of fractions lies, when the picture fills `frame`."""
-    width, height = frame.width(), frame.height()
-    left, top = frame.x() + box.left * width, frame.y() + box.top * height
-    return QRectF(left, top, box.width * width, box.height * height)
+def area_of(box: Box, frame: QRectF, margin: float = 0) -> QRectF:
+    """Where a box of fractions lies when the picture fills `frame`, with a margin in pixels."""
+    x, y, width, height = frame.getRect()
+    left, top = x + box.left * width - margin, y + box.top * height - margin
+    return QRectF(left, top, box.width * width + 2 * margin, box.height * height + 2 * margin)
 
 
 def box_in(frame: QRectF, area: QRectF) -> Box:
-    """The reverse of `area_of`, held within the picture."""
+    """The reverse of `area_of`, clipped to the picture."""
     area = area.translated(-frame.topLeft())
     edges = np.array(area.getCoords()) / ([frame.width(), frame.height()] * 2)
     return Box(*edges.clip(0, 1).tolist())

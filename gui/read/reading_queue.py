@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from inkprop.model.reading.reader import Reader
 
 _TOPIC = "read"
-# Small pictures are handed over several at a time, so that each does not cost a write to disk.
+# Small pictures are read several at a time, so that they share one write to disk.
 _JOB_PAGES, _JOB_SECONDS = 16, 0.2
 
 
@@ -59,7 +59,7 @@ class ReadingQueue(QObject):
         self._restart()
 
     def _follow_exchange(self, keys: list[str]) -> None:
-        """What was wanted for these pages before is no longer wanted."""
+        """The user has changed these pages, so earlier requests to read them are dropped."""
         pages, replaced = self._pages.pages, set(keys)
         unread = [key for key in keys if key in pages and pages[key].is_waiting]
         self.waiting = dict.fromkeys(unread + [key for key in self.waiting if key not in replaced])

@@ -1,11 +1,13 @@
 """The editable sheet."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QTableView, QWidget
 
 from inkprop.gui.read.cell_delegate import ENTER_KEYS, CellDelegate
-from inkprop.gui.read.sheet_model import Index, SheetModel
+from inkprop.gui.read.sheet_model import Index, Position, SheetModel
 from inkprop.gui.widgets.images import paint_hint
 from inkprop.model.library.page import Page
 from inkprop.model.reading.sheets.sheet import Cell
@@ -57,9 +59,18 @@ class SheetView(QTableView):
             self.commitData(editor)
             self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
+    def selected_positions(self) -> list[Position]:
+        """Far quicker than `selectedIndexes`, which asks the model about every cell."""
+        return [
+            (row, column)
+            for block in self.selectionModel().selection()
+            for row in range(block.top(), block.bottom() + 1)
+            for column in range(block.left(), block.right() + 1)
+        ]
+
     def selected_rows(self) -> list[list[Cell]]:
         """The selected cells, with empty ones in the places between them."""
-        chosen = {(i.row(), i.column()): self.cells.cell(i) for i in self.selectedIndexes()}
+        chosen = {position: self.cells.cell_at(*position) for position in self.selected_positions()}
         rows, columns = (sorted({place[axis] for place in chosen}) for axis in (0, 1))
         return [[chosen.get((row, column)) or Cell("") for column in columns] for row in rows]
 
@@ -99,12 +110,13 @@ class SheetView(QTableView):
             super().keyPressEvent(event)
 
     def _fit_cells(self) -> None:
-        if not (page := self.cells.page):
+        if not self.cells.page:
             return
-        metrics, lengths = self.fontMetrics(), [_NARROWEST] * self.cells.columnCount()
-        for row in self.cells.rows:
-            for column, cell in enumerate(row.cells):
-                lengths[column] = max(lengths[column], len(page.checked(cell).text))
+        by_row = [[len(cell.text) for cell in row.cells] for row in self.cells.rows]
+        for (row, column), text in self.cells.checked.items():
+            by_row[row][column] = len(text)
+        lengths = [max(_NARROWEST, *column) for column in zip_longest(*by_row, fillvalue=0)]
+        metrics = self.fontMetrics()
         digit = metrics.horizontalAdvance("0")
         widths = [(min(length, _WIDEST) + 2) * digit for length in lengths]
         spare = (self.viewport().width() - sum(widths)) // max(len(widths), 1)

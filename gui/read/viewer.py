@@ -1,4 +1,4 @@
-"""Shows one page in the list, the picture, the sheet and the ink card, and keeps them in step."""
+"""Shows the same page and cell in the list, the picture, the sheet and the ink card."""
 
 from functools import partial
 
@@ -47,13 +47,13 @@ class Viewer(QObject):
 
     def unsure_cells(self) -> list[tuple[int, int]]:
         """The rows and columns of those on the page in view."""
-        if not (page := self.sheet.cells.page):
-            return []
         return [
             (row, column)
             for row, (cells, _) in enumerate(self.sheet.cells.rows)
             for column, cell in enumerate(cells)
-            if page.checked(cell).unsure and (self.with_words or not cell.is_words)
+            if cell.unsure
+            and (row, column) not in self.sheet.cells.checked
+            and (self.with_words or not cell.is_words)
         ]
 
     def show(self, key: str, place: Place | None = None) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Role(StrEnum):
     """One model is in use for each role. The values are keys in the user's settings."""
 
-    SYMBOLS = "model"  # names one 28×28 digit, or a symbol of other classes
+    SYMBOLS = "model"  # classifies one 28×28 digit, or a symbol of other classes
     LINES = "line_model"  # finds the symbols in a line
 
 
@@ -36,15 +36,15 @@ class Entry:
 
     @property
     def is_saved(self) -> bool:
-        """Whether it is the user's to rename or delete."""
+        """Whether it is a file in the user's list, which can be renamed or deleted."""
         return self.key not in SHIPPED and not self.state
 
     @property
     def can_resume(self) -> bool:
         return self.is_saved and bool(self.about.history and not self.about.history.finished)
 
-    def whole(self) -> Model:
-        """Like `load`, but with all that a saved run needs to be resumed."""
+    def load_to_resume(self) -> Model:
+        """Like `load`, but with the optimiser's memory."""
         return load_model(Path(self.key)) if self.is_saved else self.load()
 
     @property
@@ -68,7 +68,7 @@ def forget_loaded() -> None:
 
 
 def reader_of(entry: Entry, line_entry: Entry) -> "Reader":
-    """The same reader for as long as the models are the same, as it remembers what it has read."""
+    """The reader is reused while the models stay the same, because it caches its results."""
     return _reader(entry.load(), line_entry.load())
 
 

@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 class Abandoned(Exception):
-    """Nobody wants this job's result any more."""
+    """The job was cancelled."""
 
 
 @dataclass
@@ -29,7 +29,7 @@ class _Job:
 
 @dataclass
 class _Box:
-    """Qt would turn a bare list or dict into one of its own on the way."""
+    """Qt would convert a plain list or dict in a signal, and could change it."""
 
     value: Any
 
@@ -44,7 +44,7 @@ def message_for(error: Exception) -> str:
 
 
 class Worker(QThread):
-    """A new job replaces a waiting one on the same topic, so fast writing builds up no queue."""
+    """A new job replaces a waiting one on the same topic, so jobs do not pile up."""
 
     problem = Signal(str)
     _ended = Signal(object, object, object)
@@ -52,7 +52,7 @@ class Worker(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._waiting: dict[Hashable, _Job] = {}
-        self._open: list[_Job] = []  # not yet answered; only the window's thread uses it
+        self._open: list[_Job] = []  # not delivered yet; only the window's thread uses it
         self._running: _Job | None = None
         self._wake = threading.Condition()
         self._closing = False
@@ -80,7 +80,7 @@ class Worker(QThread):
             self._wake.notify()
 
     def cancel(self, topic: Hashable) -> None:
-        """No job that was submitted on this topic will be answered."""
+        """The jobs that were submitted on this topic will deliver no result."""
         for job in self._open:
             job.cancelled |= job.topic == topic
 

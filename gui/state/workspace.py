@@ -32,7 +32,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.settings = QSettings(str(folders.home() / "settings.ini"), QSettings.Format.IniFormat)
         self.workers: list[Worker] = []
-        # Separate threads, so that neither the pen nor a save waits for a large data set.
+        # Separate threads, so that drawing and saving do not wait for a large data set.
         self.quick, self.files, self.slow = (self.new_worker() for _ in range(3))
         self.models = ModelList(self.files, self)
         self.samples = SampleList(self.files, self)
@@ -48,7 +48,7 @@ class Workspace(QObject):
 
     @property
     def idle(self) -> bool:
-        """Whether every job has been answered. The tests and benchmarks wait for this."""
+        """Whether every job is done. The tests and benchmarks wait for this."""
         return all(worker.idle for worker in self.workers)
 
     def new_worker(self) -> Worker:

@@ -1,4 +1,4 @@
-"""Start, pause, step and stop, what can be changed in mid-run, and the run's progress."""
+"""Start, pause, step and stop, what can be changed during a run, and the run's progress."""
 
 from functools import partial
 from typing import Any
@@ -17,13 +17,13 @@ from inkprop.model.nn.settings import Settings
 
 _SPEEDS = {"Full speed": 0.0, "10 steps/s": 0.1, "1 step/s": 1.0}
 _RATE_TIP = (
-    "The size of a step: too small is slow, and too large diverges. You can change it in mid-run. "
+    "The size of a step: too small is slow, and too large diverges. You can change it in a run. "
     "With a schedule, this is the highest rate."
 )
 
 
 class Controls(QFrame):
-    """The rate and the freezing belong to the run under way, or else to the next one."""
+    """The rate and the freezing apply to the current run, or else to the next one."""
 
     def __init__(self, trainer: Trainer, models: ModelList) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class Controls(QFrame):
         self.start.setMinimumWidth(self.fontMetrics().horizontalAdvance("Resume") + 40)
         self.step = button("Step", trainer.step, "Learn from one batch, and pause.")
         self.stop = button("Stop", trainer.stop, "The model so far is saved, and can be resumed.")
-        self.go_on = button("", self._go_on, "Train the run that is selected below further.")
+        self.go_on = button("", self._go_on, "Continue the run that is selected below.")
         self.speed = choice("Speed", _SPEEDS, "Slow the run down to watch it.")
         self.rate = described(RateBox(), "Learning rate", _RATE_TIP)
         self.frozen = described(
@@ -77,7 +77,7 @@ class Controls(QFrame):
         had = entry.about.history.settings.epochs
         dialog = QInputDialog(self)
         dialog.setWindowTitle("Inkprop")
-        dialog.setLabelText(f"It has had {had:,}. How many more epochs?")
+        dialog.setLabelText(f"Epochs so far: {had:,}. How many more?")
         dialog.setIntRange(1, limits.EPOCHS)
         dialog.setIntValue(had)
         dialog.intValueSelected.connect(partial(self._trainer.resume, entry))

@@ -120,7 +120,7 @@ class ExperimentsPanel(QWidget):
         self._redraw()
 
     def _ended(self, results: Results) -> None:
-        if results is self.results:  # a thread that was replaced may still have signals under way
+        if results is self.results:  # a replaced thread may still have signals in the queue
             self.halt()
             self._redraw()
 

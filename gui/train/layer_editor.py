@@ -22,7 +22,7 @@ class LayerEditor(QWidget):
         super().__init__()
         self._classes = 10
         self.problem = ""
-        tip = "The network, from input to output. The Add button lists the words."
+        tip = "The network, from input to output. The Add button lists the kinds of layer."
         self.line = described(QLineEdit(maxLength=2000), "The network as text", tip)
         self.table = described(QTableWidget(0, 3), "Layers", "Double-click a layer to retype it.")
         self.table.setHorizontalHeaderLabels(["Layer", "Output", "Parameters"])
@@ -71,12 +71,8 @@ class LayerEditor(QWidget):
             for layer in layer_text.parse_stepwise(self.line.text(), classes=self._classes):
                 total += (count := layer_text.parameter_count(layer))
                 if layer.word != "flatten":
-                    rows.append(
-                        [
-                            layer_text.describe_shape(layer.output_shape),
-                            f"{count or '':{',' if count else ''}}",
-                        ]
-                    )
+                    shape = layer_text.describe_shape(layer.output_shape)
+                    rows.append([shape, f"{count:,}" if count else ""])
         except InkpropError as error:
             self.problem = str(error)
             if isinstance(error, layer_text.LayerError):
@@ -94,13 +90,8 @@ class LayerEditor(QWidget):
         table.setRowCount(len(words))
         for position, word in enumerate(words):
             table.setRowHeight(position, table.verticalHeader().defaultSectionSize())
-            facts = (
-                [reason, ""]
-                if position == fault
-                else rows[position]
-                if position < len(rows)
-                else ["", ""]
-            )
+            known = rows[position] if position < len(rows) else ["", ""]
+            facts = [reason, ""] if position == fault else known
             for place, text in enumerate([word, *facts]):
                 item = QTableWidgetItem(text)
                 if place:

@@ -49,6 +49,7 @@ class TrainPage(TabWidget):
             signal.connect(self._replot.start)
         self.experiments.settings_wanted.connect(self._adopt)
         trainer.ended.connect(self._ended)
+        workspace.data.changed.connect(self._data_changed)
         workspace.code_loaded.connect(self.setup.form.check_layers)
 
     def train_on(self, source: str) -> None:
@@ -63,6 +64,10 @@ class TrainPage(TabWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._workspace.data.need()
         super().showEvent(event)
+
+    def _data_changed(self) -> None:
+        if self.isVisible() and self._workspace.data.source:
+            self._workspace.data.need()
 
     def _adopt(self, settings: Settings) -> None:
         self._trainer.plan.adopt(settings)

@@ -86,7 +86,7 @@ class Plan(QObject):
     def edit(self, name: str, value: Any) -> None:
         if value == getattr(self.settings, name):
             return
-        dropped = ("rate", "weight_decay") if name == "optimiser" else ()  # they suit the old one
+        dropped = ("rate", "weight_decay") if name == "optimiser" else ()  # the old optimiser's
         self._edits = {key: old for key, old in self._edits.items() if key not in dropped}
         self._edits[name] = value
         self.changed.emit()

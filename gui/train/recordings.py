@@ -36,7 +36,7 @@ class Recordings(QObject):
         self._measure(recording)
 
     def ask_for(self, entry: Entry) -> None:
-        """A model that has no recording gets one with a single snapshot, of how it is now."""
+        """A model that has no recording gets one with a single snapshot, of its final state."""
         history, data = entry.about.history, RunData(self._data)
         if not history or self.of(history) or self._asked == (entry.key, self._data.dataset):
             return

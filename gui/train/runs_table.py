@@ -16,6 +16,7 @@ from inkprop.model.training.chart import COLOURS
 _COLUMNS = ("Run", "Test", "Validation", "Time", "Epochs", "Batch", "Rate", "Optimiser", "Layers")
 _SHOWN_AT_FIRST = 5
 _FEWEST_ROWS = 4  # with the headings
+_MEASURED_ROWS = 20  # for the columns' widths; hundreds would stall the window
 _WIDEST_COLUMN = 0.42  # of the table
 
 
@@ -35,6 +36,7 @@ class RunsTable(QWidget):
         )
         table.setHorizontalHeaderLabels(_COLUMNS)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        table.horizontalHeader().setResizeContentsPrecision(_MEASURED_ROWS)
         table.horizontalHeader().setStretchLastSection(True)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.verticalHeader().hide()
@@ -80,16 +82,16 @@ class RunsTable(QWidget):
     def _list(self) -> None:
         """A run's key changes when it is saved or resumed, but it keeps its colour."""
         entries = self._models.entries
-        passed_on = {
+        kept_colours = {
             old.about.name: self._colours[old.key]
             for old in self._entries
             if old.key == LIVE or old.key not in entries
         }
-        self._colours = {key: ink for key, ink in self._colours.items() if key in entries}
+        self._colours = {key: old for key, old in self._colours.items() if key in entries}
         for key, entry in entries.items():
             choices = COLOURS if entry.is_saved or entry.state else COLOURS[::-1]
             least_used = min(choices, key=list(self._colours.values()).count)
-            self._colours.setdefault(key, passed_on.get(entry.about.name, least_used))
+            self._colours.setdefault(key, kept_colours.get(entry.about.name, least_used))
         self._entries = [entries[key] for key in reversed(self._colours)]
 
     def _fill(self) -> None:

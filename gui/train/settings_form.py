@@ -18,22 +18,22 @@ _LARGEST_QT_INT = 2**31 - 1
 # Under each heading: the setting, its label, and its tip.
 _FIELDS = {
     "Training": (
-        ("epochs", "Epochs", "How many times it goes through all the samples."),
-        ("batch_size", "Batch size", "How many samples it looks at for each step."),
+        ("epochs", "Epochs", "The number of passes over the training samples."),
+        ("batch_size", "Batch size", "The number of samples in each step."),
         ("optimiser", "Optimiser", "The rule that turns the gradient into a step."),
         ("schedule", "Schedule", "How the rate changes: not at all, up and down, or only down."),
-        ("seed", "Seed", "On one machine, the same seed and settings give the same model."),
+        ("seed", "Seed", "The same seed gives the same model on the same machine and cores."),
     ),
     "Against overfitting": (
         ("augment", "Augmentation", "How much each sample is distorted. 1 is usual."),
         ("styles", "Generated styles", "The share of generated digits, in forms that MNIST lacks."),
-        ("smoothing", "Label smoothing", "Asks for a little less than full confidence."),
+        ("smoothing", "Label smoothing", "The share of each target that goes to all classes."),
         ("weight_decay", "Weight decay", "Shrinks the weights a little at each step."),
     ),
     "Make it harder": (
-        ("samples", "Training samples", "Learn from this many only. Validation stays whole."),
-        ("weight_scale", "First weights ×", "Multiplies the random weights that it starts with."),
-        ("shuffle_pixels", "Shuffle pixels", "Mixes up the pixels, alike in every image."),
+        ("samples", "Training samples", "Learn from this many only. Validation is not reduced."),
+        ("weight_scale", "Initial weights ×", "Multiplies the random initial weights."),
+        ("shuffle_pixels", "Shuffle pixels", "Reorders the pixels, the same way in every image."),
         ("shift", "Shift test pixels", "Moves the validation and test images by this many pixels."),
     ),
 }

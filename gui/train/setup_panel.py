@@ -1,4 +1,4 @@
-"""What to train: the data, the preset, and behind one click the other settings."""
+"""What to train: the data, the preset, and the other settings, hidden at first."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
@@ -38,7 +38,7 @@ class SetupPanel(QScrollArea):
         self.show_form(False)
 
     def show_form(self, shown: bool) -> None:
-        """The form takes the room of the data's preview."""
+        """The form replaces the data's preview."""
         self.form.setVisible(shown)
         self.more.setText("Hide the settings" if shown else "Show the settings")
         self.more.setAccessibleName(self.more.text())

@@ -26,7 +26,7 @@ _MOST_SLOW_POINTS = 300
 
 
 class Trainer(QObject):
-    changed = Signal()  # a run began, paused, went on or ended
+    changed = Signal()  # a run started, paused, resumed or ended
     starting = Signal()  # the last chance to change the plan
     progressed = Signal()
     ended = Signal(object)  # the Path of the saved model, or None
@@ -36,7 +36,7 @@ class Trainer(QObject):
         self._workspace = workspace
         self.plan, self.recordings = Plan(workspace, self), Recordings(workspace, self)
         self.running: TrainingThread | None = None
-        self.history: History | None = None  # of this run or the last, with any slow steps' points
+        self.history: History | None = None  # of this run or the last, with slow motion's points
         self.progress: Progress | None = None
         self.failure: str | None = None
         self.name = ""
@@ -47,14 +47,14 @@ class Trainer(QObject):
         self.plan.changed.connect(self._start_if_ready)
 
     def start_or_pause(self) -> None:
-        """Start the Train page's run, or pause the one under way, or let it go on."""
+        """Start the Train page's run, or pause or resume the current one."""
         if self.running:
             self.pause(not self.running.paused)
         else:
             self._start_plan(paused=False)
 
     def step(self) -> None:
-        """Learn from one batch and pause. With no run under way, one is started."""
+        """Learn from one batch and pause. If there is no run, one is started."""
         if self.running:
             self.pause(True, steps=1)
         else:
@@ -73,12 +73,12 @@ class Trainer(QObject):
         self.launch(lambda _: Run(settings, dataset), name, paused)
 
     def resume(self, entry: Entry, more_epochs: int = 0) -> None:
-        """Go on with a stopped run. A finished one needs `more_epochs`, and becomes a new model."""
+        """Resume a stopped run. A finished one needs `more_epochs`, and becomes a new model."""
         data, history = RunData(self._workspace.data), entry.about.history
         assert history
 
         def make(check: Callable[..., None]) -> Run:
-            model = entry.whole()
+            model = entry.load_to_resume()
             return Run.resume(model, data.open(model, check), history.settings.epochs + more_epochs)
 
         name = longer_name(entry.about.name, more_epochs)
@@ -101,7 +101,7 @@ class Trainer(QObject):
             self.running.slow_down(seconds_per_step)
 
     def watch(self, watched: bool) -> None:
-        """Say whether snapshots are on show. Otherwise they are measured after the run."""
+        """Say whether snapshots are visible. Otherwise they are measured after the run."""
         self._watched = watched
         if self.running:
             self.running.watched = watched
@@ -117,7 +117,7 @@ class Trainer(QObject):
             self.running.stop()
 
     def close(self) -> bool:
-        """Stop, and wait until the run is saved. False means that a sound model could not be."""
+        """Stop, and wait until the run is saved. False means that a usable model could not be."""
         self.stop()
         if not (thread := self.running):
             return True

@@ -26,7 +26,7 @@ _WATCHING_SHARE = 0.07  # of the run's time, for snapshots while a view of them 
 
 
 class TrainingThread(QThread):
-    """It owns the run. The window gets immutable records and copies, and leaves requests."""
+    """It owns the run. The window gets immutable records and copies, and sends requests."""
 
     progressed = Signal(object, object)  # a Progress, and in slow motion a Point for that step
     copied = Signal(object, object)  # the Model so far, and where it will be saved
@@ -36,7 +36,7 @@ class TrainingThread(QThread):
     def __init__(
         self, make: MakeRun, resumed: Path | None, earlier: Recording | None, parent: QObject
     ) -> None:
-        """A run that goes on has an `earlier` recording, and was `resumed` from a file."""
+        """A resumed run has the path of its file, and may have an `earlier` recording."""
         super().__init__(parent)
         self._make, self._resumed, self._earlier = make, resumed, earlier
         self._wake = threading.Condition()
@@ -53,7 +53,7 @@ class TrainingThread(QThread):
         self.model: Model | None = None  # as it was at the end
 
     def pause(self, paused: bool, steps: int = 0) -> None:
-        """While paused, it takes only the `steps` that it is granted."""
+        """While paused, it takes only this number of `steps`."""
         with self._wake:
             self.paused = paused
             self._steps_granted = self._steps_granted + steps if steps else 0

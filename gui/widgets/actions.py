@@ -1,6 +1,6 @@
 """Commands that have a menu item and keys.
 
-A page offers its commands with `page.addActions`. While the page is in view they fill the Edit
+A page offers its commands with `page.addActions`. While the page is shown they fill the Edit
 menu, and their keys take priority over those of the other menus.
 """
 

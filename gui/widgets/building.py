@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 Widget = TypeVar("Widget", bound=QWidget)
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-"""Something to lay out: by itself, or with a stretch factor. None is empty, stretchy space."""
+"""Something to lay out: by itself, or with a stretch factor. None is empty space that stretches."""
 
 
 def label(text: str = "", role: str = "", wrap: bool = False, scale: float = 1.0) -> QLabel:
@@ -48,7 +48,7 @@ def toggle(text: str, switch: Callable[[bool], object], tip: str = "") -> QPushB
 
 
 def choice(name: str, options: Iterable[str] = (), tip: str = "", letters: int = 8) -> QComboBox:
-    """Its width is for so many letters, even if the options are longer."""
+    """Its width is for this number of letters, even if the options are longer."""
     widget = QComboBox(minimumContentsLength=letters)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.addItems(list(options))

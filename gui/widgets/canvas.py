@@ -94,7 +94,7 @@ class Canvas(QWidget):
         points = stroke * self.zoom
         path = QPainterPath(first := QPointF(*points[0]))
         painter.drawPoint(first)
-        # Rounding hides the corners between the mouse's reports, and keeps real corners visible.
+        # Rounding hides the corners between the mouse's positions, and keeps real corners visible.
         steps = np.diff(points, axis=0)
         steps *= np.minimum(0.5, _ROUNDING / np.maximum(np.hypot(*steps.T), 1))[:, None]
         corners = points[1:-1]

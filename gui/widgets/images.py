@@ -15,7 +15,7 @@ def grey_image(pixels: Pixels) -> QImage:
 
 
 def scale_colours() -> list[QColor]:
-    """For negative, zero and positive. Blue and orange stay apart in every colour blindness."""
+    """For negative, zero and positive. Colour-blind people can tell blue from orange."""
     dark = theme.colours() is theme.DARK
     return list(
         map(
@@ -25,7 +25,7 @@ def scale_colours() -> list[QColor]:
 
 
 def heat_image(values: Floats, limit: float) -> QImage:
-    """Values from −limit to limit in the scale's colours. What is not a number is transparent."""
+    """Values from −limit to limit in the scale's colours. NaN is transparent."""
     stops = np.array([(c.red(), c.green(), c.blue()) for c in scale_colours()])
     rgba = np.empty((*values.shape, 4), np.uint8)
     shares = np.nan_to_num(values / limit)
@@ -75,7 +75,7 @@ class ImageView(QWidget):
 
 
 class ColourScale(QWidget):
-    """The key to `heat_image`, with words at its two ends."""
+    """The legend for `heat_image`, with words at its two ends."""
 
     def __init__(self) -> None:
         super().__init__()

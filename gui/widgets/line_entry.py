@@ -15,5 +15,5 @@ def typed_symbols(text: str) -> str:
 
 
 def ask_for_line(parent: QWidget, text: str, use: Callable[[str], object]) -> None:
-    prompt = "The right text. Type x for ×, d for ÷, and ? for a word."
+    prompt = "The correct text. Type x for ×, d for ÷, and ? for a word."
     dialogs.ask_text(parent, prompt, text, lambda typed: use(typed_symbols(typed)))

@@ -81,13 +81,7 @@ class DataPicker(QWidget):
 
     def _fill(self) -> None:
         data = self._data
-        shown = (
-            data.loading
-            if data.loading is not None
-            else data.dataset.source
-            if data.dataset
-            else ""
-        )
+        shown = data.source if data.loading is None else data.loading
         self.box.clear()
         for source in dict.fromkeys(["", *data.recent, shown]):
             self.box.addItem(Path(source).name or "MNIST", source)

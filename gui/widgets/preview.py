@@ -1,4 +1,4 @@
-"""A data set at a glance."""
+"""A preview of a data set."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt

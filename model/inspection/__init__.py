@@ -1,1 +1,1 @@
-"""One sample's way through a network, with every number kept for a learner to see."""
+"""The forward and backward pass for one sample, with every number kept for a student to see."""

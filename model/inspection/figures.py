@@ -43,7 +43,7 @@ class Product(NamedTuple):
 
 
 def columns(trace: Trace, path: Path) -> list[Column]:
-    """Each column shows the path's neuron, and those that give the most to the next one on it."""
+    """Each column shows the path's neuron, and those that add the most to the next one."""
     wanted = np.argsort(-trace.probabilities, kind="stable")
     units = _choose(path.units[-1], [trace.label, *wanted.tolist()])
     found = []

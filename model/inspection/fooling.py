@@ -1,4 +1,4 @@
-"""Changes an image along the gradient, instead of the weights, until the network is fooled."""
+"""Adversarial examples: gradient steps on the pixels, until the network gives another answer."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from inkprop.model.arrays import Floats, Pixels
 from inkprop.model.nn.network import Network
 
 MOST_STEPS = 150
-_CONVINCED = 0.9  # the probability of the wanted class at which it stops
+_STOP_PROBABILITY = 0.9  # of the wanted class
 
 
 class Push(NamedTuple):
@@ -43,7 +43,7 @@ def push(
         z = network.forward(network.input_for(now[None]))
         probabilities = network.loss.probabilities(z)[:, 0]
         pushes.append(Push(now, now.astype(float) - image, probabilities))
-        if not probabilities[wanted] < _CONVINCED:
+        if not probabilities[wanted] < _STOP_PROBABILITY:
             break
         dx = network.input_gradient(network.loss.compare(z, np.array([wanted]))[1])
         now = np.clip(now - np.sign(np.nan_to_num(dx[:, 0, :, 0])), 0, 255).astype(np.uint8)

@@ -7,7 +7,7 @@ import numpy as np
 from inkprop.model import cores
 from inkprop.model.arrays import Pixels
 from inkprop.model.inspection import figures
-from inkprop.model.inspection.path import telling_weight
+from inkprop.model.inspection.path import default_weight
 from inkprop.model.inspection.trace import Trace, Weight
 from inkprop.model.inspection.walkthrough import Walk, walk
 from inkprop.model.nn.model import Model
@@ -47,8 +47,8 @@ def inspect(
     classes, network = model.classes, (model.network.text, model.network.side)
     trace = Trace(model.network, image, classes.index(label) if label in classes else None)
     if not subject or subject.network != network:
-        subject = Subject(network, telling_weight(trace))
-    rate = rate or trace.gentle_rate()
+        subject = Subject(network, default_weight(trace))
+    rate = rate or trace.safe_rate()
     steps = walk(trace, subject.weight, classes, rate)
     products = [figures.product(trace, steps.path, step) for step in steps.steps]
     columns = figures.columns(trace, steps.path)

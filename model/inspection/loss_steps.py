@@ -1,4 +1,4 @@
-"""The turn of the walk-through: from an output z to the loss, and the first gradient back."""
+"""The middle of the walk-through: from an output z to the loss, and the gradient ∂L/∂z."""
 
 import numpy as np
 

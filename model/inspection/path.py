@@ -12,11 +12,11 @@ from inkprop.model.nn.layers.dense import Dense
 
 
 class Path(NamedTuple):
-    """All three lists run beside `trace.values`."""
+    """`units` and `names` have one item for each of `trace.values`."""
 
     weight: Weight
     units: list[int]
-    names: list[str]  # a layer that only moves a value leaves it its name
+    names: list[str]  # a value keeps its name through a layer that only moves it
     edges: dict[int, Edges]  # by layer: from the weight, and then from each unit after it
 
     def slope(self, layer: int) -> float:
@@ -24,14 +24,14 @@ class Path(NamedTuple):
         return self.edges[layer].slope_to(self.units[layer + 1])
 
 
-def telling_weight(trace: Trace) -> Weight:
+def default_weight(trace: Trace) -> Weight:
     """The weight of the first layer that has the largest gradient."""
     layer = next(index for index, layer in enumerate(trace.layers) if layer.params)
     return Weight(layer, strongest(trace.array(layer, Quantity.WEIGHT_GRADIENT)))
 
 
 def path_through(trace: Trace, weight: Weight) -> Path:
-    """Where there is a choice, it takes the edge that carries the most."""
+    """Where there is a choice, it takes the edge with the largest contribution."""
     layers, start = trace.layers, weight.layer
     last_dense = max(index for index, layer in enumerate(layers) if isinstance(layer, Dense))
     units: list[int] = []

@@ -1,6 +1,6 @@
-"""How one number of a trace depends on another, found by asking the layers themselves.
+"""The derivative of one number of a trace with respect to another.
 
-So it is true of every layer, a student's too.
+It is computed with the layers' own passes, so it works for every layer, also a student's.
 """
 
 import copy
@@ -14,8 +14,8 @@ from inkprop.model.inspection.trace import Trace, Weight, as_batch, as_sample
 from inkprop.model.nn.formulas import MOST_TERMS
 from inkprop.model.nn.layer import BATCH
 
-_SMALL = 1e-4  # a change that shows the slope
-_LARGE = 1e3  # one that shows in the output even if the unit is off, or loses in its pool
+_SMALL = 1e-4  # a change that is small enough to measure the slope
+_LARGE = 1e3  # it changes the output even if the unit is off, or not the largest in its pool
 _ROUNDING = 1e-9
 
 
@@ -52,7 +52,7 @@ def edges_from_input(trace: Trace, index: int, unit: int) -> Edges:
         return copy.copy(trace.layers[index]).forward(as_batch(x), BATCH)
 
     edges = _edges(output)
-    if len(edges.units) <= MOST_TERMS:  # at a bend or a tie, only the layer knows what it chose
+    if len(edges.units) <= MOST_TERMS:  # where there is no derivative, use the layer's choice
         edges.slopes[:] = [slopes_into(trace, index, to).flat[unit] for to in edges.units]
     return edges
 

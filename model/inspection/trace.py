@@ -29,7 +29,7 @@ class Quantity(Enum):
 
 class Weight(NamedTuple):
     layer: int
-    position: int  # in the layer's first array of parameters, laid flat
+    position: int  # in the layer's first array of parameters, flattened
 
 
 class NumericalDerivative(NamedTuple):
@@ -45,8 +45,8 @@ class Trace:
     """`values[i]` goes into layer i and `values[i + 1]` comes out; `gradients` are ∂L/∂ of each.
 
     They are in the usual order, (channels, rows, columns), with no batch axis. The network is a
-    private float64 copy, so that a numerical derivative has digits to spare. A unit is a position
-    in such an array, laid flat. Nothing changes a trace once it is made.
+    private float64 copy, so that a numerical derivative is accurate. A unit is a position
+    in such an array, flattened. Nothing changes a trace once it is made.
     """
 
     @np.errstate(all="ignore")
@@ -70,8 +70,8 @@ class Trace:
             gradients.insert(0, layer.backward(gradients[0]))
         self.gradients = list(map(_shown, gradients))
         # How much each pixel's ink raises the answer's score above the mean of all scores.
-        lead = targets(np.array([self.answer]), network.classes) - 1 / network.classes
-        self.evidence = _shown(network.input_gradient(lead.astype(float)) * values[0])[0]
+        d_score = targets(np.array([self.answer]), network.classes) - 1 / network.classes
+        self.evidence = _shown(network.input_gradient(d_score.astype(float)) * values[0])[0]
 
     def array(self, layer: int, quantity: Quantity) -> Floats:
         """The input counts as layer −1."""
@@ -96,8 +96,8 @@ class Trace:
         top, left, bottom, right = field.clip(0, side).tolist()
         return top, left, bottom, right
 
-    def gentle_rate(self) -> float:
-        """A round rate at which one step should remove at most half of the loss."""
+    def safe_rate(self) -> float:
+        """A rounded learning rate at which one step should remove at most half of the loss."""
         steepness = float(np.square(self.network.gradients).sum())
         rate = 0.5 * self.loss / steepness if 0 < steepness < np.inf else 0.1
         return float(f"{np.clip(rate, 1e-9, 0.1):.0e}")

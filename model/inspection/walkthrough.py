@@ -45,7 +45,7 @@ class Walk(NamedTuple):
     path: Path
     steps: list[Step]
     chain: list[Factor]  # from the loss to the weight
-    other_paths: float  # ∂L/∂w, less the product of the chain
+    other_paths: float  # ∂L/∂w minus the product of the chain
     gradient: float
     numerical: float
 
@@ -67,7 +67,7 @@ def walk(trace: Trace, weight: Weight, classes: tuple[str, ...], rate: float) ->
     chain.append(Factor(path.names[weight.layer + 1], "w", path.slope(weight.layer)))
     _, gradient = trace.value_and_gradient(weight)
     others = gradient - math.prod(each.value for each in chain)
-    others *= abs(others) > 1e-7 * abs(gradient)  # what rounding leaves is no path
+    others *= abs(others) > 1e-7 * abs(gradient)  # a rounding error is not a path
     check, numerical = _check(trace, weight)
     for step in (_gradient(trace, path, others), check, _update(trace, weight, classes, rate)):
         steps.append(step._replace(factors=len(chain)))
@@ -162,7 +162,7 @@ def _check(trace: Trace, weight: Weight) -> tuple[Step, float]:
         f"The two agree. To measure all {count:,} gradients would take {2 * count:,} forward "
         "passes. Backpropagation found them all in one backward pass."
         if agree
-        else "The two differ. Either a value lies exactly on a bend, such as ReLU's at 0 or a tie "
+        else "The two differ. Either a value lies at a corner, such as ReLU's at 0 or a tie "
         "in a pool, where there is no single slope, or a layer's backward pass is wrong."
     )
     return Step(

@@ -132,3 +132,23 @@ def test_a_folder_of_lines_is_shown_scored_and_taught_as_lines(
     click(page.teach)
     until(lambda: window.workspace.models.line.about.name == "Taught job")
     assert window.workspace.models.current.key == "cnn"
+
+
+def test_lines_are_loaded_as_classes_only_for_training(window, until, tmp_path, monkeypatch):
+    (folder := tmp_path / "job").mkdir()
+    for number in range(6):
+        picture_of(f"4{number}").save(folder / f"{number}.png")
+    (folder / "labels.csv").write_text("".join(f"{k}.png,1{k % 3}\n" for k in range(6)))
+    data = window.workspace.data
+    data.choose(str(folder))
+    window.turn_to(window.data)
+    until(lambda: window.data.line_scores)
+    assert data.dataset is None
+    window.turn_to(window.train)
+    until(lambda: window.workspace.idle)
+    assert data.dataset.classes == ("10", "11", "12")
+    monkeypatch.setattr("inkprop.model.limits.CLASSES", 2)
+    data.choose(str(folder))
+    until(lambda: window.workspace.idle)
+    assert "over the limit" in window.banner.problems[0]
+    assert (data.source, len(data.dataset.train)) == ("", 60_000)

@@ -161,7 +161,7 @@ def test_a_run_that_cannot_be_saved_stays_in_the_window(window, page, until, mon
     assert not window.close()
     until(lambda: window.banner.problems)
     assert "No space left" in window.banner.problems[0]
-    assert window.workspace.models.current.whole().optimiser_memory is not None
+    assert window.workspace.models.current.load_to_resume().optimiser_memory is not None
     assert not window.close()
     answer_dialog("Quit")
     assert window.isHidden()

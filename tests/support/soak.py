@@ -41,7 +41,7 @@ KEYS = (
     *"0717.+=x",
 )
 # How often an action is taken, if not once in each round of all the actions.
-WEIGHTS = {"do_use_widget": 9, "do_reopen": 0.04, "do_teach": 0.05, "do_appearance": 0.05}
+WEIGHTS = {"do_use_widget": 9, "do_reopen": 0.04, "do_teach": 0.1, "do_appearance": 0.05}
 
 
 def breathe(seconds):
@@ -58,6 +58,10 @@ class Soak:
             picture_of(text).save(folder / name)
         few = mnist().train[:600]
         np.savez(folder / "d.npz", images=few.images, labels=few.labels % 3)
+        (folder / "job").mkdir()
+        for text in ("12", "3.5", "-7"):
+            picture_of(text).save(folder / "job" / f"{text}.png")
+        (folder / "job" / "labels.csv").write_text("12.png,12\n3.5.png,3.5\n-7.png,-7\n")
         self._open()
 
     def run(self, count):
@@ -108,7 +112,7 @@ class Soak:
         box.textActivated.emit(box.currentText())
 
     def _is_quick(self, widget):
-        """Teach takes seconds and cannot be stopped, and a button's menu waits for an answer."""
+        """Teach takes seconds, and a button's menu waits for an answer."""
         return widget.accessibleName() != "Teach" and not getattr(widget, "menu", bool)()
 
     def do_use_widget(self, window):
@@ -161,18 +165,35 @@ class Soak:
     def do_choose_model(self, window):
         self._pick(self.rng.choice([window.picker, window.pages.line_picker]).box)
 
-    def do_resume_or_delete_model(self, window):
-        self.rng.choice([window.model_actions.resume, window.model_actions.delete]).trigger()
+    def do_resume_delete_or_restore_model(self, window):
+        actions = window.model_actions
+        self.rng.choice([actions.resume, actions.delete, actions.restore]).trigger()
         if QApplication.activeModalWidget():
             answer_dialog("Delete")
 
     def do_choose_data(self, window):
         self._turn(window.data)
-        window.workspace.data.choose(self.rng.choice(["", "", str(self.folder / "d.npz")]))
+        name = self.rng.choice(["", "", "d.npz", "job"])
+        window.workspace.data.choose(name and str(self.folder / name))
+        self._pick(window.data.selection)
+
+    def do_correct_cell(self, window):
+        sheet = self._turn(window.read).viewer.sheet
+        if sheet.isVisible():
+            QTest.keyClick(sheet, self.rng.choice("123"))
+            sheet.finish_typing()
+
+    def do_watch(self, window):
+        page = self._turn(window.train)
+        page.setCurrentIndex(at := self.rng.choice([0, 0, 1]))
+        tabs = (page.experiments if at else page).views.tabs
+        tabs.setCurrentIndex(self.rng.randrange(tabs.count()))
 
     def do_teach(self, window):
         if self.teaches:
-            window.draw.teach.click()
+            self.rng.choice([window.draw, window.data]).teach.click()
+            if self.rng.random() < 0.7:
+                window.workspace.teacher.stop()
 
     def do_appearance(self, window):
         window.appearance.set_theme(self.rng.choice(["Light", "Dark"]))

@@ -1,1 +1,1 @@
-"""The views of some runs: their curves, and the inside of the network through time."""
+"""The views of some runs: their curves, and the inside of the network during the run."""

@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -169,8 +170,15 @@ class ChartView(QWidget):
             (math.log10(y) if chart.log else y, text) for y, text in ticks(low, high, chart.log)
         ]
         self.item.getAxis("left").setTicks([marks])
-        along = list(enumerate(chart.x_names)) or ticks(x_range[0], x_range[1], False)
+        along = list(enumerate(chart.x_names)) or self._fitting(
+            ticks(x_range[0], x_range[1], False)
+        )
         self.item.getAxis("bottom").setTicks([along if chart.series else []])
+
+    def _fitting(self, marks: Sequence[tuple[float, str]]) -> Sequence[tuple[float, str]]:
+        """In a narrow plot, every second or third label, so that they do not overlap."""
+        widest = max((self.fontMetrics().horizontalAdvance(f"{t} ") for _, t in marks), default=0)
+        return marks[:: 1 + int(widest * len(marks) / max(self.item.vb.width(), 1))]
 
     def _zoomed(self) -> None:
         self._moved_by_user = True

@@ -1,4 +1,4 @@
-"""The inside of a network through its run: weights, gradients, and the map."""
+"""The inside of a network during its run: weights, gradients, and the map."""
 
 from collections.abc import Sequence
 
@@ -107,6 +107,6 @@ def _note(view: View, recording: Recording, snapshot: Snapshot) -> str:
         )
     part = "validation" if recording.on_validation else "training"
     return (
-        f"{len(recording.samples)} {part} samples. Those that are alike in the last hidden layer "
-        "lie close together (t-SNE). Point at one to see it."
+        f"{len(recording.samples)} {part} samples. Samples with similar values in the last hidden "
+        "layer are close together (t-SNE). Move the mouse over one to see it."
     )

@@ -32,4 +32,4 @@ def preload_plots(worker: Worker) -> None:
 
 def _import_plots() -> None:
     importlib.import_module("pyqtgraph")
-    gc.freeze()  # or each full collection would walk over all of it, and stall the window
+    gc.freeze()  # or each full collection would check all its objects, and stall the window

@@ -24,7 +24,7 @@ _REPORT_TIP = "Save one HTML file with the settings, curves, confusion matrix an
 
 
 class Views(QWidget):
-    turned = Signal()  # another view is on show, or none is
+    turned = Signal()  # another view is shown, or none is
 
     def __init__(
         self,

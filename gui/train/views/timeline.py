@@ -1,4 +1,4 @@
-"""A slider back through a run's snapshots."""
+"""A slider that chooses one of a run's snapshots."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ _FRAME_MILLISECONDS = 180
 
 
 class Timeline(QWidget):
-    """At its right end it follows the run. Anywhere else it stays at its step."""
+    """At its right end it shows the newest snapshot. Anywhere else it stays at its step."""
 
     moved = Signal()
 

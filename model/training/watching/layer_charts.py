@@ -19,7 +19,7 @@ def layer_charts(runs: Sequence[Plotted], step: int) -> tuple[Chart, Chart]:
             sizes = [max(size, _SMALLEST_GRADIENT) for size in snapshot.gradients]
             gradients.append(_by_layer(run, sizes))
             stuck.append(_by_layer(run, [100 * share for share in snapshot.stuck]))
-    # One scale for the whole run, so that a change from step to step is a real one.
+    # One scale for the whole run, so that the steps can be compared.
     every = [
         max(size, _SMALLEST_GRADIENT)
         for _, recording in recorded

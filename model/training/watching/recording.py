@@ -31,7 +31,7 @@ class _Copy(NamedTuple):
 
 
 class Recording:
-    """Copying the weights is quick, and measuring them is not. So copies wait for their turn.
+    """Copying the weights is quick, and measuring them is not. So the copies wait in a queue.
 
     One thread at a time may add and measure. Any thread may read `snapshots`.
     """
@@ -39,7 +39,7 @@ class Recording:
     def __init__(
         self, network: Network, data: TrainingData, earlier: "Recording | None" = None
     ) -> None:
-        """A run that goes on takes over the snapshots of its `earlier` part."""
+        """A resumed run keeps the snapshots of its `earlier` part."""
         self.classes = data.classes
         self._new_network = partial(Network, network.text, network.side)
         validation = data.validation[0] if data.validation else None
@@ -50,7 +50,7 @@ class Recording:
         self.weighted_layers = [layer.word for layer in weighted_layers(network)]
         self.activations = [layer.word for layer in activations(network)]
         self._measured: tuple[Snapshot, ...] = earlier.snapshots if earlier else ()
-        self._preview: Snapshot | None = None  # of the newest copy, ahead of its turn
+        self._preview: Snapshot | None = None  # of the newest copy, measured early
         self.seconds = 0.0  # spent on measuring
         self._waiting: tuple[_Copy, ...] = ()
 
@@ -72,8 +72,8 @@ class Recording:
     def keep_up(self, seconds: float) -> None:
         """Measure the newest copy first, while all measuring has taken less than `seconds`.
 
-        So a live view shows the present. That copy is measured again in its turn, because each
-        map starts from the one before it, which keeps a replay smooth.
+        So a live view shows the newest step. That copy is measured again later, because each
+        map starts from the previous one, which keeps a replay smooth.
         """
         if len(self._waiting) > 1 and self.seconds < seconds:
             self._preview = self._measure(self._waiting[-1], self.snapshots) or self._preview

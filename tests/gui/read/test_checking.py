@@ -96,7 +96,7 @@ def test_the_taught_network_reads_again_and_leaves_what_was_checked(
     def line_teaching(model, lines):
         taught.extend(lines.texts)
         script.rows = [["7", "7", "7"], ["", "7", "7"]]
-        return SimpleNamespace(finish=lambda: model)
+        return SimpleNamespace(progress=lambda: (step for step in ()), model=lambda: model)
 
     monkeypatch.setattr("inkprop.model.training.line_teaching.line_teaching", line_teaching)
     user.type("9")

@@ -32,4 +32,4 @@ def test_whatever_the_user_does_is_stored_and_can_be_undone(user, script, scans,
     while commands.undo.isEnabled():
         commands.undo.trigger()
     user.wait()
-    assert not page_store.saved() and not cells.count()
+    assert not page_store.saved() and not cells.files()
