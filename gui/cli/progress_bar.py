@@ -16,7 +16,7 @@ _IN_LOG: dict[str, Any] = {"delay": 5, "mininterval": 5, "bar_format": "{l_bar}{
 class ProgressBar:
     def __init__(self, title: str, unit: str, total: int | None = None, done: int = 0) -> None:
         style = _ON_SCREEN if sys.stderr.isatty() else _IN_LOG
-        self._options = style | {"desc": title, "unit": unit, "initial": done}
+        self._options: dict[str, Any] = style | {"desc": title, "unit": unit, "initial": done}
         self._total, self._start = total, time()
         self._bar: tqdm[NoReturn] | None = None
 

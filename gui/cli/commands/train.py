@@ -38,8 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--preset",
         choices=PRESETS,
         metavar="NAME",
-        help=f"the settings that the other options change: {', '.join(PRESETS)} "
-        f"(default: {DEFAULT})",
+        help=f"a network and its settings: {', '.join(PRESETS)} (default: {DEFAULT}); "
+        "the other options change them",
     )
     add("--layers", metavar="TEXT", help='the network, such as "dense100 relu dense10"')
     add("--epochs", **count, help="passes over the data; with --resume, the new total")
