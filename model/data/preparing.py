@@ -75,7 +75,7 @@ def _is_28_by_28(items: Any) -> bool:
 
 
 def looks_like_digits(raw: RawSamples, clearly: bool = False) -> bool:
-    """Whether most samples have the same label as the most similar digit in MNIST.
+    """Whether enough samples have the same label as the most similar digit in MNIST.
 
     The labels alone do not show this: Fashion-MNIST is also labelled 0 to 9.
     """

@@ -17,7 +17,7 @@ from inkprop.model.errors import InkpropError, error_context
 Rows: TypeAlias = list[csv_file.Row]
 
 _TEXT_HEADINGS = csv_file.LABEL_HEADINGS | {"text", "value", "transcription", "truth", "words"}
-_NO_TEXTS = "no picture has a text in it"
+_NO_TEXTS = "none of its rows has a text for a picture"
 _FIRST_ROWS = 200  # used to find the separator and the column of file names
 _FIRST_BYTES = 20_000
 _MOST_BYTES = 100 * limits.SAMPLES
