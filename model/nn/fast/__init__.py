@@ -1,1 +1,1 @@
-"""What makes training fast. Nothing here is needed to understand backpropagation."""
+"""Code for speed. Nothing here is needed to understand backpropagation."""

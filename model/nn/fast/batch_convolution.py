@@ -1,22 +1,22 @@
 """A batch's convolution as matrix products. layers/convolution.py says what is computed.
 
 The usual way, im2col, copies every p×q window out, which writes each value p·q times. Here only
-the columns are laid out anew. The windows of output row i are then rows i to i + p of that copy,
-just as they lie. With many channels, the rows, the columns or both are first mixed by Winograd's
-shortcut. Every stage is linear, so the backward pass is their transposes in reverse order.
+the columns are copied. The windows of output row i are then rows i to i + p of that copy. With many
+channels, the rows, the columns or both are first "mixed": multiplied by one of Winograd's
+transforms. Every stage is linear, so the backward pass is their transposes in reverse order.
 """
 
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from inkprop.model.arrays import Floats
 from inkprop.model.nn.fast import winograd
-from inkprop.model.nn.fast.columns import MixedTiles, Shifts
+from inkprop.model.nn.fast.columns import Shifts, WinogradTiles
 from inkprop.model.nn.fast.strides import mix, multiply, view
 
-# Mixing pays only where there is enough to multiply.
+# Mixing saves time only where there is enough to multiply.
 _FEWEST_INPUTS = 24  # for each row of a filter, to mix the rows
 _FEWEST_SAVED = 36  # multiplications for each value that is mixed, to mix the columns
 _FEWEST_PLACES = 200  # columns times samples, as the filters must be mixed too
@@ -25,7 +25,7 @@ Arranged: TypeAlias = dict[tuple[int, ...], Floats]
 
 
 class Plan:
-    """How images of one size meet filters of one shape."""
+    """The method chosen for images of one size and filters of one shape."""
 
     def __init__(self, shape: tuple[int, ...], filters: tuple[int, ...], dtype: np.dtype[Any]):
         (H, C, width, N), (F, _, p, q) = shape, filters
@@ -35,7 +35,7 @@ class Plan:
         self.span = 1 if self.mixes_rows else p  # the rows in a window
         self.columns = Shifts(width, q)
         if 1 < q <= winograd.LONGEST and N * self.columns.columns >= _FEWEST_PLACES:
-            tiles, K = MixedTiles(width, q, dtype), C * self.span
+            tiles, K = WinogradTiles(width, q, dtype), C * self.span
             saved = q - tiles.count * len(tiles.B) / tiles.columns
             if saved * K * F / (K + F) >= _FEWEST_SAVED:
                 self.columns = tiles
@@ -58,7 +58,10 @@ plan_for = lru_cache(maxsize=1024)(Plan)
 
 
 class BatchConvolution:
-    """The images x (H, C, W, N) and the filters W (F, C, p, q), ready for three products."""
+    """The images x (H, C, W, N) and the filters W (F, C, p, q), ready for three products.
+
+    `output` must be called before either gradient.
+    """
 
     def __init__(self, x: Floats, W: Floats, arranged: Arranged | None = None) -> None:
         """While W does not change, `arranged` saves arranging it again for each batch."""
@@ -68,14 +71,14 @@ class BatchConvolution:
         self._dy: Floats | None = None
 
     def output(self) -> Floats:
-        plan = self._plan
+        plan, self._windows = self._plan, self._lay_out_windows()
         y = plan.columns.gather(multiply(self._filters, self._windows))
         return mix(plan.A, y) if plan.mixes_rows else y
 
     def filter_gradient(self, dy: Floats) -> Floats:
         plan = self._plan
         windows, dy = (a.reshape(*a.shape[:3], -1) for a in (self._windows, self._spread(dy)))
-        dW: Floats = windows @ dy.swapaxes(2, 3)  # this way round is faster, and leaves F last
+        dW: Floats = windows @ dy.swapaxes(2, 3)  # this order is faster, and leaves F last
         if dW.shape[:2] != plan.stack:
             dW = dW.sum(axis=1)
         if plan.G is not None:
@@ -103,8 +106,7 @@ class BatchConvolution:
             self._arranged[key] = self._plan.arrange(self._W)
         return self._arranged[key]
 
-    @cached_property
-    def _windows(self) -> Floats:
+    def _lay_out_windows(self) -> Floats:
         plan = self._plan
         spread = plan.columns.spread(mix(plan.B, self._x) if plan.mixes_rows else self._x)
         points, H, K, *rest = spread.shape

@@ -1,4 +1,4 @@
-"""Two ways to lay out an image's columns, so that a filter's sideways slide becomes a product.
+"""Two ways to lay out an image's columns, so that sliding a filter along them is a matrix product.
 
 `spread` turns (H, C, W, N) into (points, H, K, places, N), and `gather` turns the products
 (points, H, F, places, N) into (H, F, columns, N). Each has its transpose, for the backward pass.
@@ -17,7 +17,7 @@ _NARROW = 32  # columns; up to here, one product adds up the shifts faster than 
 
 
 class Shifts:
-    """Copies the q sideways shifts of each row: spread[0, h, (c, v), j] = x[h, c, j + v]."""
+    """Copies the q horizontal shifts of each row: spread[0, h, (c, v), j] = x[h, c, j + v]."""
 
     G: Floats | None = None  # the filters are used as they are
 
@@ -50,8 +50,8 @@ class Shifts:
         return dy[None]
 
 
-class MixedTiles(Shifts):
-    """Cuts each row into overlapping tiles, and mixes each tile by Winograd's shortcut."""
+class WinogradTiles(Shifts):
+    """Cuts each row into overlapping tiles, and applies Winograd's transform to each."""
 
     def __init__(self, width: int, q: int, dtype: np.dtype[Any]) -> None:
         super().__init__(width, q)
@@ -82,7 +82,7 @@ class MixedTiles(Shifts):
         return tiles
 
     def _join(self, tiles: Floats, width: int) -> Floats:
-        """The transpose of `_cut`: where tiles overlap, they are added. It spoils `tiles`."""
+        """The transpose of `_cut`: where tiles overlap, they are added. It changes `tiles`."""
         length, H, C, _, N = tiles.shape
         for k in reversed(range(self.stride, length)):
             tiles[k - self.stride, :, :, 1:] += tiles[k, :, :, :-1]

@@ -15,6 +15,7 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.nn.backpropagation import Batch, backpropagate
+from inkprop.model.nn.fast.pooled_convolution import for_training
 from inkprop.model.nn.fast.worker_process import WorkerLost, WorkerProcess
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.network import Network
@@ -32,14 +33,14 @@ class Job(NamedTuple):
 
     def run(self, network: Network) -> Tally:
         with cores.alone():
-            return backpropagate(network, *self)
+            return backpropagate(for_training(network, self.first), *self)
 
 
 class GradientWorker:
     """Call `begin`, do other work, then call `finish`, which adds to the network's gradients.
 
     While the process is starting, or if it cannot run, `finish` does the work here. The numbers
-    come out the same either way, so a seeded run repeats.
+    are the same either way, so a seed still gives the same model.
     """
 
     def __init__(self, network: Network) -> None:
@@ -112,7 +113,7 @@ def _move_into(memory: SharedMemory, network: Network) -> None:
 
 
 def _serve(text: str, side: int, name: str) -> Callable[[Job], Tally]:
-    # The memory is the parent's to remove. Python 3.13 has `track=False` for this.
+    # Only the parent may remove the memory. Python 3.13 has `track=False` for this.
     resource_tracker.register = lambda name, rtype: None
     network = Network(text, side)
     _move_into(SharedMemory(name), network)

@@ -7,19 +7,20 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.backpropagation import Batch
+from inkprop.model.nn.backpropagation import Batch, backpropagate
 from inkprop.model.nn.descent import Descent
 from inkprop.model.nn.fast.gradient_worker import GradientWorker, Job
+from inkprop.model.nn.fast.pooled_convolution import for_training
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.layers.convolution import Convolution
 from inkprop.model.nn.tally import Tally
 
-# With less to do than this, handing work to another core costs more than it saves.
+# With less to do than this, giving work to another core costs more than it saves.
 _FEWEST_SAMPLES = 32
 _FEWEST_LINES = 8
 _FEWEST_BYTES = 2_500_000
 _FEWEST_PARAMETERS = 100_000
-# An idle weight's memory decays into denormal numbers, which are very slow, unless it is cleared.
+# Without gradients, the optimiser's memory decays to denormal numbers, which are very slow.
 _NEGLIGIBLE, _CLEARING_STEPS = 1e-25, 128
 
 
@@ -48,7 +49,8 @@ class ParallelDescent(Descent):
         fewest = _FEWEST_LINES if network.reads_lines else _FEWEST_SAMPLES
         parts = cores.split(size, max(fewest, _FEWEST_BYTES // network.bytes_per_sample))
         if len(parts) == 1 or not self._convolves:
-            return super().find_gradient(batch, mode)
+            network = for_training(network, self.first)
+            return backpropagate(network, batch, mode, 1 / size, self.smoothing, self.first)
         own, *others = (
             Job(
                 batch[part],

@@ -14,7 +14,7 @@ from inkprop.model.nn.layer import BATCH, Mode
 if TYPE_CHECKING:
     from inkprop.model.nn.network import Network
 
-# A core takes enough images at a time to outweigh Python's overhead, and few enough to stay in
+# A core takes enough images at a time to make Python's overhead small, and few enough to stay in
 # its cache. Bytes are counted as for training, which holds several times as many.
 _BYTES_FOR_SIZE = {128: 26_000_000} | dict.fromkeys((64, 32, 16, 8, 4, 2), 90_000_000)
 _FEWEST = 8  # images for a core
@@ -42,7 +42,7 @@ class Scorer:
                 x = stage(x)
             return x
 
-        if len(images) == 1:  # a lone drawing leaves it to its layers to share out the work
+        if len(images) == 1:  # then each layer shares its own work between the cores
             with cores.one_blas_thread():
                 return outputs_of(slice(None))
         each = network.bytes_per_sample * images.shape[2] / network.layers[0].input_shape[2]

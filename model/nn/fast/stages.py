@@ -45,7 +45,7 @@ def fast_stages(layers: list[Layer]) -> Iterator[Stage]:
 
 
 def _merged(layers: list[Layer]) -> Iterator[Stage]:
-    """A layer with weights takes in what it can of the layers after it."""
+    """Each layer with weights becomes a block, with as many of the next layers as possible."""
     waiting = [layer for layer in layers if type(layer) is not Dropout]
     convolutions = [layer for layer in layers if type(layer) is Convolution]
     channels_last = _largest_output(convolutions) >= _FEWEST_VALUES and all(
@@ -53,8 +53,9 @@ def _merged(layers: list[Layer]) -> Iterator[Stage]:
     )
     while waiting:
         layer, border = waiting.pop(0), (0, 0)
-        if channels_last and type(layer) is Padding and waiting and waiting[0] in convolutions:
-            layer, border = waiting.pop(0), layer.border
+        if channels_last and type(layer) is Padding and waiting[0] in convolutions:
+            border = layer.border
+            layer = waiting.pop(0)
         if type(layer) not in (Convolution, Dense):
             yield plain_stage(layer, BATCH)
             continue

@@ -1,4 +1,4 @@
-"""Quick ways to move and multiply arrays that keep the batch on their last axis."""
+"""Fast ways to move and multiply arrays that keep the batch on their last axis."""
 
 import math
 from typing import Any
@@ -12,12 +12,12 @@ from inkprop.model.arrays import Floats
 _CACHE_LINE = 64
 # On these processors, OpenBLAS multiplies small matrices without repacking them first.
 _HAVE_SMALL_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")
-_SMALL_COLUMNS = 32  # those kernels want a multiple of so many columns
+_SMALL_COLUMNS = 32  # those kernels need a multiple of so many columns
 _SMALL_PRODUCT = 1_000_000  # and at most so many multiplications
 
 
 def empty(shape: tuple[int, ...], like: Floats) -> Floats:
-    """An array that starts on a cache line, so that no vector load straddles two."""
+    """An array that starts on a cache line, so that no vector load crosses two lines."""
     block = np.empty(math.prod(shape) * like.itemsize + _CACHE_LINE, np.uint8)
     return np.ndarray(
         shape, like.dtype, block, offset=-block.__array_interface__["data"][0] % _CACHE_LINE

@@ -1,8 +1,8 @@
-"""Winograd's shortcut: m sliding sums of k terms take m + k − 1 multiplications, not m·k.
+"""Winograd's algorithm: m sliding sums of k terms take m + k − 1 multiplications, not m·k.
 
 Sliding sums are the transpose of multiplying two polynomials, and that can be done by evaluating
 both at a few points, multiplying the values, and interpolating. Evaluating and interpolating
-only mix rows, which is cheap beside multiplying every channel by every filter.
+(the transforms) only add up rows, which costs less than multiplying all channels by all filters.
 """
 
 from functools import cache
@@ -12,8 +12,8 @@ import numpy as np
 
 from inkprop.model.arrays import Floats
 
-_POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)  # and infinity; with more, float32's rounding would show
-LONGEST = len(_POINTS)  # filter that can be mixed
+_POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)  # and infinity; with more, float32 is not precise enough
+LONGEST = len(_POINTS)  # the longest filter that the algorithm can take
 
 
 def tiling(sums: int, k: int) -> tuple[int, int]:

@@ -7,12 +7,14 @@ as that would run the user's script again.
 
 import os
 import pickle
+import select
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from time import perf_counter
+from typing import IO, Any
 
 from inkprop.model import cores
 from inkprop.model.nn import own_code
@@ -20,6 +22,7 @@ from inkprop.model.nn import own_code
 _ONE_THREAD = dict.fromkeys(
     (cores.OVERRIDE, "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+_POLLING_SECONDS = 0.001  # longer than the usual wait in a training step
 _PROGRAM = (
     "import os, pickle, sys; os.write(1, b'!'); sys.path = pickle.load(sys.stdin.buffer); "
     f"import {__name__} as worker; worker.serve()"
@@ -62,6 +65,7 @@ class WorkerProcess:
         """The job's result. If it raised an exception, that is raised here."""
         assert self._process and self._process.stdout
         try:
+            _poll(self._process.stdout)
             error, result = pickle.load(self._process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError) as cause:
             self.ready = False
@@ -111,6 +115,15 @@ class WorkerProcess:
             self._process.stdin.flush()
 
 
+def _poll(pipe: IO[bytes]) -> None:
+    """Wait briefly for a message without sleeping, because waking a core takes 0.1 ms."""
+    if sys.platform != "win32":  # which cannot poll a pipe
+        poller, end = select.poll(), perf_counter() + _POLLING_SECONDS
+        poller.register(pipe, select.POLLIN)
+        while not poller.poll(0) and perf_counter() < end:
+            os.sched_yield()  # any other work on this core goes first
+
+
 def serve() -> None:
     """The worker's side."""
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
@@ -132,3 +145,4 @@ def serve() -> None:
             reply(error, None)
         else:
             reply(None, result)
+        _poll(requests)
