@@ -1,8 +1,8 @@
 """Sharing work between the processor's cores.
 
-numpy lets go of the interpreter lock while it computes, so plain threads do. BLAS could spread
-a matrix product by itself, but then everything between the products would run on one core.
-So each of our threads takes a part of the whole job, and meanwhile BLAS is held to one thread.
+numpy releases the interpreter lock while it computes, so plain threads run in parallel. BLAS could
+share a matrix product by itself, but everything between the products would then run on one core.
+So each of our threads takes a part of the whole job, and BLAS is limited to one thread meanwhile.
 """
 
 import math
@@ -24,7 +24,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 OVERRIDE = "INKPROP_CORES"  # the environment variable
-MOST = 8  # unless it says otherwise; more cores cost memory, and gain little on work of this size
+MOST = 8  # unless the variable is set; more cores cost memory, and gain little on work of this size
 _MOST_ASKED = 64
 
 
@@ -47,7 +47,7 @@ COUNT = count()
 _alone = ContextVar("alone", default=False)
 _blas_lock = threading.Lock()
 _blas_users = 0
-_blas_threads: list[int] = []  # as they were before the first user came
+_blas_threads: list[int] = []  # the limits to restore
 
 
 @cache
@@ -57,14 +57,14 @@ def _pool() -> ThreadPoolExecutor:
 
 @cache
 def _blas() -> list[Any]:
-    # glibc hands big blocks back to the system, and pays page faults to get them again at the
-    # next batch, until it has seen a bigger one freed. This is that bigger one.
+    # glibc returns large blocks to the system, which causes page faults in every batch. After one
+    # block of this size has been freed, it keeps all smaller ones.
     np.empty(31 << 20, np.uint8)
     return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 def can_limit_blas() -> bool:
-    """Not with Accelerate, which numpy uses on macOS."""
+    """False with Accelerate, which numpy uses on macOS."""
     return bool(_blas())
 
 
@@ -114,7 +114,7 @@ def chunks(length: int, size: int) -> list[slice]:
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """Inside, this thread shares out no work, as the other cores have their own."""
+    """Inside, this thread does all its work itself, because the other cores are busy."""
     token = _alone.set(True)
     try:
         with one_blas_thread(), np.errstate(all="ignore"):  # callers check that results are finite
@@ -138,6 +138,6 @@ def spread(
         futures = [_pool().submit(work_on, part) for part in others]
         results = work_on(own)
         for part, future in zip(others, futures, strict=True):
-            # A part that has not begun is behind someone else's work: doing it here is quicker.
+            # If a part has not started, the pool is busy, and it is faster to do the part here.
             results += work_on(part) if future.cancel() else future.result()
     return results

@@ -11,10 +11,11 @@ from inkprop.model.data.dataset import Samples
 
 _PIECE = 384  # samples that one core prepares at a time, few enough to stay in its cache
 _ROUND = 3072  # samples prepared between two steps, few enough not to delay a pause
+_GENERATED_AUGMENT = 0.7  # the distortion of generated samples, relative to that of real ones
 
 
 class Feed:
-    """Each batch follows from the seed and its own number, so a run can resume anywhere."""
+    """Each batch depends only on the seed and its own number, so a run can resume anywhere."""
 
     def __init__(
         self,
@@ -25,7 +26,7 @@ class Feed:
         styles: float,
         seed: int,
     ) -> None:
-        """An epoch holds each of the `chosen` samples once, and generated ones on top."""
+        """An epoch holds each of the `chosen` samples once, and generated ones in addition."""
         self._samples, self._chosen, self._augment, self._seed = samples, chosen, augment, seed
         self.epoch_size = round(len(chosen) / (1 - styles))
         self.batch_size = min(batch_size, self.epoch_size)
@@ -50,10 +51,7 @@ class Feed:
         samples = self._samples[self._chosen.take(slots, mode="clip")]
         if real.all() and not self._augment:
             return samples
-        from inkprop.model.data.generated import (
-            augmentation,
-            styles,  # quick runs needn't load these
-        )
+        from inkprop.model.data.generated import augmentation, styles  # slow to import
 
         def fill(piece: tuple[int, Integers]) -> None:
             number, places = piece
@@ -63,10 +61,10 @@ class Feed:
                 samples.images[places] = distorted
             else:
                 generated = styles.generate(len(places), rng)
-                # Otherwise a network would tell them from real ones, and trust each style only
-                # in ink that looks generated.
+                # Half are distorted like the real ones. Otherwise a network would learn each style
+                # only for images that look generated.
                 some = generated.images[: len(places) // 2 if self._augment else 0]
-                some[...] = augmentation.distort(some, 0.7 * self._augment, rng)
+                some[...] = augmentation.distort(some, _GENERATED_AUGMENT * self._augment, rng)
                 samples.images[places], samples.labels[places] = generated.images, generated.labels
 
         for places in (np.flatnonzero(real & bool(self._augment)), np.flatnonzero(~real)):

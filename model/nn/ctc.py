@@ -1,14 +1,14 @@
 """Connectionist temporal classification (CTC): a loss for lines whose symbols are not cut apart.
 
 A line network scores every class in every frame, a narrow strip of the line. The last class is
-the blank. A path picks one class for each frame. It spells the text that is left when repeats
-are merged and blanks are then dropped: with _ for the blank, 77_7_4 spells 774.
+the blank. A path picks one class for each frame. Its text is what remains when repeats
+are merged and blanks are then removed: with _ for the blank, the text of 77_7_4 is 774.
 
-    loss = −log P, where P is the sum of the probabilities of all paths that spell the label
+    loss = −log P, where P is the sum of the probabilities of all paths whose text is the label
     dz = p − t, where t[c, f] is the share of P from paths that pick class c in frame f
 
 The paths are far too many to list, so they are summed frame by frame, over the states
-_ 7 _ 7 _ 4 _ (Graves and others, 2006). Probabilities are kept as logarithms, or they would vanish.
+_ 7 _ 7 _ 4 _ (Graves and others, 2006). Probabilities are kept as logarithms, to avoid underflow.
 """
 
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class CTC(Loss):
     """z is (classes, frames, N), and the labels are (N, symbols, 3).
 
     Each symbol has its class, and the first and the last pixel column where it may be picked.
-    Class −1 fills up a shorter label. A line that no path can spell has no loss and no gradient.
+    Class −1 pads a shorter label. A label that no path can give has no loss and no gradient.
     """
 
     first_centre: float  # of frame 0, in pixels from the left edge
@@ -62,7 +62,7 @@ class CTC(Loss):
         return float(losses[possible].sum()), ((softmax(z) - t) * possible).astype(z.dtype, "C")
 
     def answers(self, z: Floats) -> Integers:
-        """What the best path spells: (N, frames), filled up with −1."""
+        """The text of the best path: (N, frames), padded with −1."""
         path = z.argmax(axis=0).T
         kept = (path != len(z) - 1) & (np.diff(path, prepend=-1) != 0)
         order = np.argsort(~kept, kind="stable")
@@ -92,7 +92,7 @@ class CTC(Loss):
 def _sum_paths(picked: Floats, states: Integers, begins: Mask) -> Floats:
     """sums[f, n, s]: the log probability of frames 0 to f − 1, over all paths that lead to s.
 
-    From one frame to the next, a path stays in its state, moves on by one, or skips the blank
+    From one frame to the next, a path stays in its state, moves to the next, or skips the blank
     between two different symbols.
     """
     sums = np.empty(picked.shape)

@@ -30,7 +30,7 @@ class Descent:
         self.freeze_convolutions(False)
 
     def freeze_convolutions(self, frozen: bool) -> None:
-        """When frozen, learning stops at the first dense layer, or else at the output layer."""
+        """When frozen, only the dense layers learn, or the output layer if there are none."""
         layers = self.network.layers
         learning = [index for index, layer in enumerate(layers) if layer.params]
         dense = [index for index in learning if isinstance(layers[index], Dense)]
@@ -38,7 +38,7 @@ class Descent:
 
     @np.errstate(all="ignore")  # a run that diverges is caught by its loss
     def step(self, batch: Batch, rate: float, number: int, seed: int = 0) -> Tally:
-        """Learn from one batch, and say how it went. `number` counts the steps before this one."""
+        """Learn from one batch, and return its loss. `number` counts the steps before this one."""
         mode = Mode(training=not self.fine_tuning, step=number, rate=rate, seed=(seed, number))
         tally = self.find_gradient(batch, mode)
         W, dW, memory = self.network.parameters, self.network.gradients, self.optimiser.memory

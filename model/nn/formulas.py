@@ -1,7 +1,7 @@
 """How a layer writes out its mathematics for the Inspect page.
 
 In these texts, `x_{i}` has a subscript and `e^{x}` an exponent. `⟦0.5⟧` is highlighted, as the
-number that the reader is following, `⟪0.5⟫` is a result, and `[bias]` is a note.
+number that the user has selected, `⟪0.5⟫` is a result, and `[bias]` is a note.
 """
 
 from typing import NamedTuple, SupportsFloat, TypeAlias
@@ -39,12 +39,12 @@ def marked(value: SupportsFloat, lit: bool = False) -> str:
 
 
 def factor(value: SupportsFloat, lit: bool = False) -> str:
-    """A number that can stand after a sign."""
+    """A number, in brackets if it is negative, so that it can follow + or ×."""
     return f"({marked(value, lit)})" if float(value) < 0 else marked(value, lit)
 
 
 def weighted_sum(a: Floats, b: Floats, lit: Mask, others: str = "more terms") -> str:
-    """Σ a·b. A long sum shows the product that is `lit`, or the largest two, and then the rest."""
+    """Σ a·b. A long sum shows the term that `lit` marks, or the largest two, then the rest."""
     a, b, lit = np.ravel(a), np.ravel(b), np.ravel(lit)
     order = np.lexsort((-np.abs(a * b), ~lit))
     shown, rest = np.split(order, [1 if lit.any() else 2])

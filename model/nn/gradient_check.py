@@ -12,13 +12,13 @@ from inkprop.model.nn import layer_text
 from inkprop.model.nn.layer import Layer, Mode, Shape
 from inkprop.model.nn.optimiser import Optimiser
 
-NUDGE = 1e-6
-TOLERANCE = 1e-5  # of the largest gradient
+NUDGE = 1e-6  # the h of the finite differences
+TOLERANCE = 1e-5  # as a fraction of the largest gradient
 
-_IMAGE, _VECTOR = (7, 2, 9), (5,)  # no two sides alike, so that swapped axes show
+_IMAGE, _VECTOR = (7, 2, 9), (5,)  # all sides differ, so that swapped axes are noticed
 _SHAPES: dict[str, list[Shape]] = {"image": [_IMAGE], "vector": [_VECTOR], "any": [_VECTOR, _IMAGE]}
 _SAMPLES = 8
-_STEPS = 200  # for an optimiser to go down a bowl
+_STEPS = 200  # that an optimiser gets to lower its test loss
 
 
 class Finding(NamedTuple):

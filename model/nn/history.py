@@ -24,7 +24,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Change:
-    """Something that the user changed in mid-run."""
+    """Something that the user changed during the run."""
 
     step: int
     seconds: float
@@ -37,7 +37,7 @@ class History:
     data: str  # the data set's path, or once finished only its name; empty for built-in data
     fingerprint: int  # tells whether it is still the same data
     steps: int  # in the whole run
-    step: int = 0  # of those, done
+    step: int = 0  # the steps that are done
     samples: int = 0
     seconds: float = 0.0
     curve: tuple[Point, ...] = ()

@@ -1,4 +1,4 @@
-"""Where learning starts."""
+"""The weights before training."""
 
 import math
 
@@ -20,10 +20,12 @@ def initialise(network: Network, rng: np.random.Generator, scale: float = 1.0) -
         bound = scale / math.sqrt(W[0].size)
         if isinstance(following, Sigmoid):
             if following is network.layers[-1]:
-                # Start each output at 1/classes, or the first steps all go to saying "no".
+                # Start each output at 1/classes, or the first steps would only lower all outputs.
                 layer.params["b"][...] = -math.log(max(network.classes - 1, 1))
             else:
-                bound *= 10  # a sigmoid is so flat that small weights would make all units alike
+                bound *= (
+                    10  # with small weights, all sigmoid units would give almost the same output
+                )
         fill_uniform(W, bound, rng)
     return network
 

@@ -2,7 +2,7 @@
 
 Arrays keep the batch on their LAST axis: a vector layer sees (features, N), and an image layer
 sees (H, C, W, N), that is rows, channels, columns, samples. Every operation then runs along
-long unbroken stretches of memory. In a backward pass, `dv` means ∂loss/∂v.
+long, contiguous blocks of memory. In a backward pass, `dv` means ∂loss/∂v.
 """
 
 import inspect
@@ -85,7 +85,7 @@ class Layer(ABC):
         """dx, given dy."""
 
     def backward_params(self, dy: Floats) -> None:  # noqa: B027
-        """Fill `grads`, given dy. It is apart from `backward` as the first layer needs no dx."""
+        """Fill `grads`, given dy. It is a separate method because the first layer needs no dx."""
 
     # The rest describes the layer to the Inspect page and to the ONNX export.
 
@@ -94,14 +94,14 @@ class Layer(ABC):
         return start, stop
 
     def formulas(self) -> Formulas:
-        """Unless a layer has more to say, its docstring is its formula."""
+        """By default, the first line of the class's docstring is the formula."""
         first, _, rest = inspect.cleandoc(type(self).__doc__ or "y = f(x)").partition("\n")
         return Formulas(first, " ".join(rest.split()))
 
     def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:
         """The formula for the output `at`, filled in from one sample's x, (C, H, W) or (inputs,).
 
-        `lit` marks the input that the reader is following, if any.
+        `lit` marks the input that the user has selected, if any.
         """
         shown = [marked(value, lit=True) for value in x[lit]]
         if self.output_shape == self.input_shape and not shown:
@@ -109,7 +109,7 @@ class Layer(ABC):
         return f"{self.word}({', '.join(shown) or '…'})"
 
     def slope_with_numbers(self, x: Floats, at: Place) -> str:
-        """The same for ∂y/∂x at the input `at`, if it takes any arithmetic."""
+        """The same for ∂y/∂x at the input `at`, if it needs any arithmetic."""
         return ""
 
     def onnx(self) -> list[Operator]:

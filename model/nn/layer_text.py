@@ -1,4 +1,4 @@
-"""From a line such as `conv8x5 pool2 relu dense10` to layers, or to the reason why not."""
+"""Parses a text such as `conv8x5 pool2 relu dense10` into layers, or explains its error."""
 
 import inspect
 import math
@@ -57,7 +57,7 @@ def parse(text: str, side: int = SIDE, classes: int | None = None) -> list[Layer
 
 
 def parse_stepwise(text: str, side: int = SIDE, classes: int | None = None) -> Iterator[Layer]:
-    """Like `parse`, but it yields the sound layers before it raises for the one at fault."""
+    """Like `parse`, but it yields the valid layers before it raises for the invalid one."""
     words = words_of(text)
     if not words:
         raise InkpropError("a network needs layers, such as “dense100 relu dense10”")

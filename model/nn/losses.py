@@ -7,7 +7,7 @@ import numpy as np
 from inkprop.model.arrays import Floats, Integers, Mask
 from inkprop.model.nn.layer import Operator
 
-FLOOR = 1e-6  # keeps the probabilities steady where every sigmoid says no
+FLOOR = 1e-6  # avoids dividing by 0 where every sigmoid's output is near 0
 
 
 class Loss(ABC):
@@ -15,7 +15,7 @@ class Loss(ABC):
 
     @abstractmethod
     def probabilities(self, z: Floats) -> Floats:
-        """The network's belief in each class. They add up to 1 along the first axis."""
+        """The probability of each class. They add up to 1 along the first axis."""
 
     @abstractmethod
     def compare(self, z: Floats, labels: Integers, smoothing: float = 0.0) -> tuple[float, Floats]:
@@ -76,9 +76,9 @@ class HalfSquaredError(Loss):
 
 
 def targets(labels: Integers, classes: int, smoothing: float = 0.0) -> Floats:
-    """t for each label: 1 at its class, less `smoothing`, which all classes share.
+    """t for each label: 1 − `smoothing` at its class, and `smoothing` shared by all classes.
 
-    A negative label means "none of these", and asks for the same belief in every class.
+    A negative label means "none of these", and asks for the same probability for every class.
     """
     shared = np.where(labels < 0, 1.0, smoothing).astype(np.float32)
     t: Floats = (np.arange(classes)[:, None] == labels) * (1 - shared) + shared / classes
@@ -86,13 +86,13 @@ def targets(labels: Integers, classes: int, smoothing: float = 0.0) -> Floats:
 
 
 def softmax(z: Floats) -> Floats:
-    # Below e⁻⁵⁰ nothing matters, and numbers near float32's floor are slow to multiply.
+    # Values below e⁻⁵⁰ have no effect, and float32's smallest numbers are slow to multiply.
     e: Floats = np.exp(np.maximum(z - z.max(axis=0), -50))
     e /= e.sum(axis=0)
     return e
 
 
 def log_sum_exp(z: Floats) -> Floats:
-    """log Σ eᶻ along the first axis. The largest z is taken out first, so nothing overflows."""
+    """log Σ eᶻ along the first axis. The largest z is subtracted first, so nothing overflows."""
     top = z.max(axis=0)
     return np.asarray(top + np.log(np.exp(np.maximum(z - top, -50)).sum(axis=0)))

@@ -1,4 +1,4 @@
-"""A network, together with what it takes to use it."""
+"""A network, together with its classes, its image preparation and its history."""
 
 from dataclasses import dataclass
 

@@ -19,7 +19,7 @@ from inkprop.model.nn.losses import HalfSquaredError, Loss, SoftmaxCrossEntropy
 class Network:
     """The network that a layer text describes, with all its weights at zero.
 
-    All parameters lie end to end in `parameters`, in layer order, and their gradients likewise in
+    All parameters are stored in one array, `parameters`, in layer order, and their gradients in
     `gradients`. The layers see their own parts by name, and an optimiser sees one long vector.
     """
 

@@ -11,7 +11,7 @@ from inkprop.model.nn.registry import Registry
 
 
 class Optimiser(ABC):
-    """A rule that turns the gradient into a change of the weights, each weight by itself."""
+    """A rule that turns the gradient into a change of the weights, separately for each weight."""
 
     usual_rate: ClassVar[float]  # the learning rate to begin with; every kind must give one
     slots: ClassVar[int] = 0  # how many numbers it remembers for each weight; they start at 0

@@ -15,7 +15,7 @@ import numpy as np
 
 from inkprop.model.arrays import Floats
 from inkprop.model.errors import InkpropError, error_context
-from inkprop.model.nn import layers, optimisers  # noqa: F401  (they take their words first)
+from inkprop.model.nn import layers, optimisers  # noqa: F401  (the built-in kinds register first)
 from inkprop.model.nn.layer import KINDS, Layer, Mode
 from inkprop.model.nn.optimiser import OPTIMISERS, Optimiser
 from inkprop.model.storage import as_path

@@ -72,7 +72,7 @@ class Settings:
     seed: int = 0
     samples: int | None = None  # learn from this many only; for lines, the size of an epoch
     weight_scale: float = 1.0  # multiplies the first weights
-    shuffle_pixels: bool = False  # mix up the pixels, in the same way in every image
+    shuffle_pixels: bool = False  # shuffle the pixels, in the same way in every image
     shift: int = 0  # move the validation and test images by this many pixels
     validation: int = 1500  # samples, or a tenth of the training part if that is fewer
     fine_tuning: bool = False  # no dropout, and normalisation keeps its averages

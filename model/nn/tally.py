@@ -1,4 +1,4 @@
-"""How a network did on some samples."""
+"""A network's loss and right answers on some samples."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What is checked before a run starts or goes on."""
+"""What is checked before a run starts or continues."""
 
 from dataclasses import replace
 
@@ -79,12 +79,12 @@ def _check_lines(settings: Settings, dataset: Dataset | LineSet | None) -> None:
 def history_of(model: Model) -> History:
     require_type(model, Model, "a model from load_model()")
     if model.history is None:
-        raise InkpropError(f"“{model.name}” has no record of its training, so it cannot go on")
+        raise InkpropError(f"“{model.name}” has no record of its training, so it cannot resume")
     return model.history
 
 
 def continued(model: Model, epochs: int | None) -> History:
-    """The history that a model goes on from: a stopped one as it is, a finished one to `epochs`."""
+    """The history that a model continues from: a stopped one as it is, a finished one to `epochs`."""
     history, name = history_of(model), f"“{model.name}”"
     had = history.settings.epochs
     epochs = had if epochs is None else RANGES["epochs"].checked(epochs)
@@ -92,12 +92,12 @@ def continued(model: Model, epochs: int | None) -> History:
         raise InkpropError(f"{name} diverged; start again with a lower learning rate")
     if not history.finished:
         if model.optimiser_memory is None:
-            raise InkpropError(f"{name} is a copy taken in mid-run, and cannot be resumed")
+            raise InkpropError(f"{name} is a copy taken during a run, and cannot be resumed")
         if epochs != had:
             raise InkpropError(f"a stopped run keeps its epochs ({had}); finish it, then add more")
         return history
     if history.settings.fine_tuning:
-        raise InkpropError(f"{name} was taught; to go on, teach it again")
+        raise InkpropError(f"{name} was taught; to continue, teach it again")
     if epochs <= had:
         raise InkpropError(
             f"{name} finished its training, so there is nothing to resume. "

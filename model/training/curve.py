@@ -19,7 +19,7 @@ _COLUMNS = [field.name for field in fields(Point)]
 
 
 def point_is_due(history: History, batch_size: int) -> bool:
-    """It depends on steps and never on the clock, so a seed gives the same curve every time."""
+    """It depends on steps and never on the clock, so a repeated run has the same points."""
     if not history.tally.samples:
         return False
     steps = history.steps - history.first_step
@@ -48,7 +48,7 @@ Item = TypeVar("Item", bound=_AtStep)
 
 
 def extended(items: tuple[Item, ...], item: Item, most: int = MOST_POINTS) -> tuple[Item, ...]:
-    """One more point or snapshot. Past the `most`, the one nearest to its neighbours goes."""
+    """One more point or snapshot. Above `most`, the one nearest to its neighbours is removed."""
     items = (*items, item)
     if len(items) <= most:
         return items

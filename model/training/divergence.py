@@ -1,4 +1,4 @@
-"""Tells when a run has diverged, and at which step."""
+"""Detects whether a run has diverged, and at which step."""
 
 import math
 
@@ -6,7 +6,7 @@ from inkprop.model.errors import InkpropError
 from inkprop.model.nn.history import History
 from inkprop.model.nn.network import Network
 
-LARGEST_LOSS = 1e30  # stands in the curve for a loss that is infinite or not a number
+LARGEST_LOSS = 1e30  # the curve shows this for a loss that is infinite or not a number
 # As multiples of the loss at the start:
 _BLOWN_UP = 3  # a run may recover from this
 _HOPELESS = 400
@@ -36,12 +36,12 @@ def explained(history: History) -> Diverged:
         cause += f", or the first weights' scale of {settings.weight_scale:g}"
     after = "" if step == history.step else f", and had not recovered by step {history.step:,}"
     return Diverged(
-        f"training diverged at step {step:,}: the loss shot up{after}. "
+        f"training diverged at step {step:,}: the loss rose sharply{after}. "
         f"{cause}; try a tenth of it or less"
     )
 
 
 def _first_loss(history: History, network: Network, latest: float) -> float:
-    """At least that of a network that knows nothing, which is log(classes) for each answer."""
+    """At least that of a network that guesses, which is log(classes) for each answer."""
     untrained = math.log(network.classes) * (_FRAMES if network.reads_lines else 1)
     return max(history.curve[0].loss if history.curve else latest, untrained)

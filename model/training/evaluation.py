@@ -32,7 +32,7 @@ class Evaluation:
         return float(np.mean(self.answers == self.samples.labels))
 
     def confusion(self) -> Counter[tuple[int, int]]:
-        """How often each pair of a true class and an answer came up."""
+        """How often each pair of a true class and an answer occurs."""
         cells = np.unique(self.samples.labels * self.classes + self.answers, return_counts=True)
         return Counter({divmod(int(c), self.classes): int(n) for c, n in zip(*cells, strict=True)})
 
@@ -57,7 +57,7 @@ class Evaluation:
 def score(
     network: Network, samples: Samples, report: Callable[[int], object] | None = None
 ) -> Evaluation:
-    """`report` hears the count done so far, and may raise to break off."""
+    """`report` is called with the count done so far, and may raise to stop the work."""
     answers, confidences = np.empty(len(samples), np.intp), np.empty(len(samples))
     loss = 0.0
     for part, z in _outputs(network.frozen(), samples):
@@ -90,7 +90,7 @@ def is_guessing(network: Network, samples: Samples) -> bool:
 
 
 def _outputs(network: Network, samples: Samples) -> Iterator[tuple[slice, Floats]]:
-    """In parts that take a few hundredths of a second, so that the caller can break off."""
+    """In parts that take a few hundredths of a second, so that the caller can stop."""
     size = int(np.clip(_PART_BYTES // network.bytes_per_sample, 1, _PART_SAMPLES))
     for part in cores.chunks(len(samples), cores.COUNT * (size // 128 * 128 or size)):
         yield part, network.outputs(samples.images[part])

@@ -40,7 +40,7 @@ PRESETS = {
         Settings(_MLP, epochs=3, rate=0.005, smoothing=0.05),
     ),
     "cnn": Preset(
-        "About half a minute. Distorted and generated samples teach it real drawings.",
+        "About half a minute. Distorted and generated samples help it read real drawings.",
         Settings(
             "conv12x5 pool2 relu conv48x5 pool2 norm relu dense256 norm relu dense10",
             epochs=10,
@@ -143,7 +143,7 @@ def _fitted(settings: Settings, dataset: Dataset | None, wanted: Settings) -> Se
 def edits(name: str, dataset: Dataset | LineSet | None, settings: Settings) -> dict[str, Any]:
     """The fewest overrides that turn a preset into these settings."""
     usual = preset(name, dataset)
-    # Other settings follow these two by themselves.
+    # Other settings are derived from these two.
     leading = {k: v for k in ("optimiser", "samples") if (v := vars(settings)[k]) != vars(usual)[k]}
     usual = preset(name, dataset, **leading)
     return leading | {k: value for k, value in vars(settings).items() if value != vars(usual)[k]}

@@ -1,4 +1,4 @@
-"""What a run reports as it goes."""
+"""What a run reports while it trains."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Progress(NamedTuple):
     event: Event
     history: History
     epoch: float
-    point: Point | None = None  # set when the curve has just grown
+    point: Point | None = None  # set when the curve has a new point
 
     @property
     def samples_per_second(self) -> float:

@@ -1,4 +1,4 @@
-"""The training loop: one generator, which the window, the command line and the tests all drive."""
+"""The training loop: one generator, which the window, the command line and the tests all use."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -29,7 +29,7 @@ from inkprop.model.training.training_data import training_data
 
 
 class Run:
-    """One training. Iterate over `progress()` to do it; break off and come back at any time."""
+    """One training. Iterate over `progress()` to run it. You can stop and continue at any time."""
 
     def __init__(
         self,
@@ -60,9 +60,9 @@ class Run:
     def resume(
         cls, model: Model, dataset: Dataset | LineSet | None = None, epochs: int | None = None
     ) -> "Run":
-        """Go on with a stopped run, to the very weights that it would have reached.
+        """Continue a stopped run. It reaches the same weights as if it had not stopped.
 
-        A finished model goes on until it has had `epochs` in all, with a new schedule.
+        A finished model continues until it has had `epochs` in all, with a new schedule.
         """
         history = continued(model, epochs)
         added = history.settings.epochs - history_of(model).settings.epochs
@@ -79,7 +79,7 @@ class Run:
         return run
 
     def change(self, *, rate: float | None = None, frozen: bool | None = None) -> None:
-        """Between steps, set the schedule's highest rate, or freeze or thaw the convolutions."""
+        """Between steps, set the schedule's highest rate, or whether convolutions are frozen."""
         for name, value in {"rate": rate, "frozen": frozen}.items():
             history = self.history
             if value is not None and value != getattr(history.settings, name):
@@ -90,10 +90,10 @@ class Run:
                 self._note(settings=settings, changes=(*history.changes, change))
 
     def model(self, to_resume: bool = True) -> Model:
-        """A copy of the model so far, with what it takes to resume it unless that isn't wanted."""
+        """A copy of the model so far, by default with the optimiser's memory for resuming."""
         data, history = self.data, self.history
         memory = self._optimiser.memory.copy() if to_resume and not history.finished else None
-        if history.finished:  # it may be passed on, and needs the user's paths no longer
+        if history.finished:  # it may be shared, and no longer needs the user's paths
             history = replace(history, data=Path(history.data).name)
         network = self.network.copy()
         return Model(network, data.classes, data.preparation, self.name, history, memory)
@@ -102,7 +102,7 @@ class Run:
         return is_guessing(self.network, self.data.examples())
 
     def measure(self) -> Point:
-        """A point for the last step alone, to show slow steps. It is no part of the curve."""
+        """A point for the last step alone, to show slow steps. It is not part of the curve."""
         return self._point(self._last_batch, sum(self._validation(), Tally()))
 
     def finish(self) -> Model:
@@ -111,7 +111,7 @@ class Run:
         return self.model()
 
     def progress(self) -> Generator[Progress, None, None]:
-        """Yields after every batch, and often while scoring. Time spent away is not counted."""
+        """Yields after every batch, and often while scoring. The caller's time is not counted."""
         s = self.history.settings
         descent = ParallelDescent(
             self.network, self._optimiser, s.smoothing, s.weight_decay, s.fine_tuning
@@ -158,7 +158,7 @@ class Run:
         point = self._point(self.history.tally, validation)
         self._note(curve=curve.extended(self.history.curve, point), tally=Tally())
         self._watch_loss(point.validation_loss or 0)
-        # After the loss has shot up, it may settle again with every unit dead.
+        # After a sharp rise, the loss may fall again although every unit's output is 0.
         if self.history.finished and self.history.blew_up_at and self.is_guessing():
             self._diverge()
         return point

@@ -8,7 +8,7 @@ from inkprop.model.nn.layer import Layer, Mode, Operator, Shape, register
 
 EPSILON = 1e-5
 _USUAL_WEIGHT, _LATE_WEIGHT, _WEIGHT_PER_RATE = 0.05, 60, 10  # of a batch in the running averages
-_FEWEST = 8  # values; the spread of fewer means nothing, so the running averages stand in
+_FEWEST = 8  # values; with fewer, σ is unreliable, so the running averages are used
 
 
 @register("norm")
@@ -80,7 +80,7 @@ class BatchNormalisation(Layer):
     def formulas(self) -> Formulas:
         return Formulas(
             "y = γ · (x − μ) / σ + β",
-            "μ and σ are the mean and the spread seen in training. γ and β are learned.",
+            "μ and σ are the mean and standard deviation in training. γ and β are learned.",
             "γ / σ",
             "The gradient is scaled as the value was. For one sample, μ and σ are constants.",
             "(x − μ) / σ",

@@ -92,10 +92,10 @@ class Convolution(Layer):
     def formulas(self) -> Formulas:
         return Formulas(
             "y_{i,j} = Σ_{c,u,v} W_{c,u,v} · x_{c,i+u,j+v} + b",
-            "The filter W lies on a patch of the input, at row i and column j. Each weight "
+            "The filter W covers a patch of the input, at row i and column j. Each weight "
             "multiplies the value under it, in every channel c, and the bias b is added.",
-            "the weight that lay on x",
-            "An input lay in many patches, and gets a gradient from each of them.",
+            "the weight that multiplied x",
+            "An input is part of many patches, and gets a gradient from each of them.",
             "the input under w",
         )
 

@@ -38,7 +38,7 @@ class Dense(Layer):
             "y = Σ_{i} W_{i} · x_{i} + b",
             "The unit multiplies each input by a weight W, and adds them up with its bias b.",
             "the weight between them",
-            "The gradient goes back along each edge, multiplied by that edge's weight.",
+            "The gradient goes back along each connection, multiplied by its weight.",
             "the input that w multiplies",
         )
 

@@ -1,4 +1,4 @@
-"""The step from images to vectors. It has no word: it is put in wherever it is needed."""
+"""The step from images to vectors. It has no word: the parser adds it where it is needed."""
 
 import math
 
@@ -10,7 +10,7 @@ from inkprop.model.nn.layer import Layer, Mode, Operator, Shape
 
 
 class Flatten(Layer):
-    """Lays images (H, C, W, N) out as vectors (C·H·W, N), one channel after another."""
+    """Reshapes images (H, C, W, N) to vectors (C·H·W, N), one channel after another."""
 
     only_moves = True
 
@@ -27,7 +27,7 @@ class Flatten(Layer):
         return np.ascontiguousarray(dy.reshape(C, H, W, -1).swapaxes(0, 1))
 
     def formulas(self) -> Formulas:
-        return Formulas("y = x", "The maps are laid end to end, as one long vector.", *MOVED)
+        return Formulas("y = x", "The maps are joined into one long vector.", *MOVED)
 
     def onnx(self) -> list[Operator]:
         return [Operator("Flatten")]

@@ -30,7 +30,7 @@ class LeakyReLU(Layer):
             f"y = x if x > 0, else {self.alpha:g} · x",
             "Negative values shrink, but do not become 0.",
             f"1 if x > 0, else {self.alpha:g}",
-            "Some gradient always passes back, so a unit cannot die.",
+            "Some gradient always passes back, so a unit never stops learning.",
         )
 
     def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:

@@ -27,7 +27,7 @@ class MaxPooling(Pooling):
             f"y = the largest x in its {self.size[0]}×{self.size[1]} tile",
             "Only the strongest response in each tile is kept, so small shifts matter less.",
             "1 for the largest x of the tile, else 0",
-            "Only the largest value went on, so only it gets a gradient.",
+            "Only the largest value was passed forward, so only it gets a gradient.",
         )
 
     def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:

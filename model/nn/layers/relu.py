@@ -25,9 +25,9 @@ class ReLU(Layer):
     def formulas(self) -> Formulas:
         return Formulas(
             "y = max(x, 0)",
-            "Negative values become 0. Without such a bend, more layers would add nothing.",
+            "Negative values become 0. Without a nonlinear step, many layers would equal one.",
             "1 if x > 0, else 0",
-            "A unit that was off did not affect the loss, so it passes no gradient back.",
+            "A unit whose output was 0 did not affect the loss, so it passes no gradient back.",
         )
 
     def with_numbers(self, x: Floats, at: Place, lit: Mask) -> str:

@@ -15,7 +15,7 @@ def sigmoid(x: Floats) -> Floats:
 class Sigmoid(Layer):
     """y = 1 / (1 + e⁻ˣ)"""
 
-    purpose = "squeezes values to between 0 and 1"
+    purpose = "maps values to between 0 and 1"
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
         self.y = sigmoid(x)
@@ -28,7 +28,7 @@ class Sigmoid(Layer):
     def formulas(self) -> Formulas:
         return Formulas(
             "y = 1 / (1 + e^{−x})",
-            "The sigmoid squeezes each value to between 0 and 1.",
+            "The sigmoid maps each value to a number between 0 and 1.",
             "y · (1 − y)",
             "The sigmoid's slope is at most ¼, so the gradient always shrinks here.",
         )

@@ -11,7 +11,7 @@ from inkprop.model.nn.layer import Layer, Mode, Operator, register
 class Tanh(Layer):
     """y = tanh x = (eˣ − e⁻ˣ) / (eˣ + e⁻ˣ)"""
 
-    purpose = "squeezes values to between −1 and 1"
+    purpose = "maps values to between −1 and 1"
 
     def forward(self, x: Floats, mode: Mode) -> Floats:
         self.y: Floats = np.tanh(x)
@@ -24,7 +24,7 @@ class Tanh(Layer):
     def formulas(self) -> Formulas:
         return Formulas(
             "y = tanh x",
-            "Each value is squeezed to between −1 and 1.",
+            "Each value is mapped to a number between −1 and 1.",
             "1 − y^{2}",
             "The slope is 1 in the middle, and nearly 0 where y is near −1 or 1.",
         )
