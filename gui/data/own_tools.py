@@ -56,6 +56,7 @@ class OwnTools(QWidget):
         """None deletes the sample."""
         after = before._replace(label=label) if label else None
         sample_list = self._workspace.samples
-        store = sample_list.store_cell if isinstance(before, CheckedCell) else sample_list.store
+        is_cell = isinstance(before, CheckedCell)
+        store: Callable[..., None] = sample_list.store_cell if is_cell else sample_list.store
         do, undo = (partial(store, path, each) for each in (after, before))
         self._history.push(Change("relabel" if label else "delete", do, undo))

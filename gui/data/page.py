@@ -18,6 +18,7 @@ from inkprop.gui.state.workspace import Specimen, Workspace
 from inkprop.gui.widgets.building import card, choice, column, described, label, row
 from inkprop.gui.widgets.pickers import DataPicker
 from inkprop.gui.widgets.teach_button import TeachButton
+from inkprop.model.arrays import Integers
 from inkprop.model.data.formats.strokes_file import Drawing
 from inkprop.model.library.samples import Kind
 from inkprop.model.training.evaluation import Evaluation
@@ -189,7 +190,8 @@ class DataPage(QWidget):
         if not (view := self.view):
             return
         samples, scores = view.dataset.test, self.evaluation or self.line_scores
-        order, what = np.arange(len(samples)), "Samples"
+        order: Integers = np.arange(len(samples))
+        what = "Samples"
         if self.evaluation and self._cell:
             order, what = in_cell(self.evaluation, self._answers, *self._cell)
         elif scores and self.only_mistakes.isChecked():

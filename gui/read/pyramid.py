@@ -52,7 +52,7 @@ class Pyramid:
 
 def area_of(box: Box, frame: QRectF, margin: float = 0) -> QRectF:
     """Where a box of fractions lies when the picture fills `frame`, with a margin in pixels."""
-    x, y, width, height = frame.getRect()
+    x, y, width, height = frame.x(), frame.y(), frame.width(), frame.height()
     left, top = x + box.left * width - margin, y + box.top * height - margin
     return QRectF(left, top, box.width * width + 2 * margin, box.height * height + 2 * margin)
 

@@ -61,9 +61,10 @@ class SheetView(QTableView):
 
     def selected_positions(self) -> list[Position]:
         """Far quicker than `selectedIndexes`, which asks the model about every cell."""
+        selection = self.selectionModel().selection()
         return [
             (row, column)
-            for block in self.selectionModel().selection()
+            for block in map(selection.at, range(selection.count()))
             for row in range(block.top(), block.bottom() + 1)
             for column in range(block.left(), block.right() + 1)
         ]
