@@ -27,6 +27,11 @@ def closed(picture: Picture, window: int) -> Picture:
     return eroded(dilated(picture, window, window), window, window)
 
 
+def opened(picture: Picture, window: int) -> Picture:
+    """Without whatever is light and narrower than the window."""
+    return dilated(eroded(picture, window, window), window, window)
+
+
 def _filtered(picture: Picture, rows: int, columns: int, extreme: np.ufunc) -> Picture:
     filtered: Picture = _along(_along(picture, rows, extreme).T, columns, extreme).T
     return filtered

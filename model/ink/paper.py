@@ -1,6 +1,7 @@
 """Tells ink from paper, whatever their shades and the light."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 from scipy import ndimage
 
@@ -101,7 +102,7 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     factor = max(1, int(np.sqrt(grey.size) / 500))
     small = picture.reduce(factor)
     coarse = np.asarray(picture.resize((45, 45), Image.Resampling.NEAREST))
-    usual = Image.fromarray(ndimage.median_filter(coarse, 21)).resize(small.size)
+    usual = Image.fromarray(_median_filtered(coarse, 21)).resize(small.size)
     shade = np.asarray(small, np.float32)
     # Only what is narrow counts, so that a dark desk or a bright window has no say.
     window = min(shade.shape) // 3 + 3
@@ -109,6 +110,14 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     lighter = np.minimum(shade - np.asarray(usual), closed(-shade, window) + shade).clip(0)
     sharp = np.square(ndimage.morphological_gradient(shade, (3, 3)))
     return bool(np.vdot(lighter**2, sharp) > np.vdot(darker**2, sharp))
+
+
+def _median_filtered(grey: Pixels, window: int) -> Pixels:
+    """The same as scipy's median filter, and several times faster with a large window."""
+    padded = np.pad(grey.astype(np.int16), window // 2, "symmetric")
+    windows = sliding_window_view(padded, (window, window)).reshape(*grey.shape, -1)
+    middle = window * window // 2
+    return np.partition(windows, middle)[..., middle].astype(np.uint8)
 
 
 def _pen_width(grey: Pixels) -> int:

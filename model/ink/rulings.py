@@ -1,9 +1,12 @@
 """Takes the printed lines of ruled and squared paper out of the ink."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import ndimage
 
 from inkprop.model.arrays import Floats, Integers
+from inkprop.model.ink.filters import dilated, eroded
 
 _STEEPEST = 0.3  # slope
 _COLUMNS = 200  # lines are looked for in a copy that is squeezed to about this width
@@ -38,8 +41,9 @@ def _rulings(
     squeezed = ink[:, : columns * squeeze].reshape(height, columns, squeeze).max(axis=2)
     thick = ndimage.maximum_filter1d(squeezed, 3, axis=0)  # lines bend a little
     drops = _likely_drops(squeezed, squeeze)
-    lines, count = _straight_runs(thick, drops, round(0.25 * columns))
-    ruled = may_be_ruled and count >= 4 and 0.25 * width >= 10 * pen_width
+    if ruled := may_be_ruled and 0.25 * width >= 10 * pen_width:
+        lines, count = _straight_runs(thick, drops, round(0.25 * columns))
+        ruled = count >= 4
     if not ruled:
         # A few lines must run from edge to edge, and differ from a closely cropped digit's.
         lines, count = _straight_runs(thick, drops, round(0.9 * columns))
@@ -72,15 +76,17 @@ def _straight_runs(ink: Floats, drops: list[int], length: int) -> tuple[Floats, 
     lines, count = np.zeros_like(ink), 0
     for drop in drops:
         falls = _falls(drop, columns)
-        places = np.arange(height)[:, None] - falls + falls.max(), np.arange(columns)
-        level = np.zeros((height + abs(drop), columns), ink.dtype)
+        places = np.arange(height)[:, None] - falls + falls.max(), np.arange(columns) + 1
+        # A blank column on each side ends the runs at the picture's edges.
+        level = np.zeros((height + abs(drop), columns + 2), ink.dtype, order="F")
         level[places] = ink
-        runs = ndimage.grey_opening(level, size=(1, length | 1), mode="constant")
+        runs = dilated(eroded(level, 1, length), 1, length)
         np.maximum(lines, runs[places], out=lines)
         darkest = runs.max(axis=1)
         count = max(count, ndimage.label(darkest > max(0.03, 0.3 * darkest.max()))[1])
     return lines, count
 
 
+@lru_cache(maxsize=256)
 def _falls(drop: int, columns: int) -> Integers:
     return np.rint(np.linspace(0, drop, columns)).astype(np.intp)

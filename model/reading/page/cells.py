@@ -115,7 +115,7 @@ def _doubt_crowded(cells: list[list[Piece]], writing: Writing) -> None:
 
 def _doubt_dark(cells: list[list[Piece]], writing: Writing) -> None:
     """A cell in deep shadow may only seem to be empty."""
-    desk = writing.sheet.desk
+    dark = writing.sheet.dark
     for cell in (cell for row in cells for cell in row if not len(cell.marks)):
-        y, x = np.clip((cell.box.y, cell.box.x), 0, np.subtract(desk.shape, 1)).astype(int)
-        cell.doubtful |= bool(desk[y, x])
+        y, x = np.clip((cell.box.y, cell.box.x), 0, np.subtract(dark.shape, 1)).astype(int)
+        cell.doubtful |= bool(dark[y, x])

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from inkprop.model.formats import DIGITS
-from inkprop.model.reading.answer import Number, Symbol, Table
-from inkprop.model.reading.page.pieces import DOUBTFUL
+from inkprop.model.reading.answer import GUESS, Number, Symbol, Table
 
 _FEWEST = 6  # written cells, from which a table or a column shows what it is for
 _MOSTLY = 0.7
@@ -41,8 +40,8 @@ def _as_decimal(cell: Number) -> Number:
     if odd := _MISREAD_POINT.fullmatch(cell.text):
         sign = symbols[odd.start(1)]
         if sign.box.size < _POINT * max(symbol.box.height for symbol in symbols):
-            symbols[odd.start(1)] = Symbol(".", DOUBTFUL, sign.box, (sign.text, sign.confidence))
-    return Number(tuple(symbols), min(cell.confidence, DOUBTFUL), cell.box)
+            symbols[odd.start(1)] = Symbol(".", GUESS, sign.box, (sign.text, sign.confidence))
+    return Number(tuple(symbols), min(cell.confidence, GUESS), cell.box)
 
 
 def _as_digit(cell: Number) -> Number:

@@ -13,7 +13,7 @@ from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.grids import find_grids
 from inkprop.model.reading.page.lines import find_lines
 from inkprop.model.reading.page.meshes import LONG
-from inkprop.model.reading.page.pieces import Block, mark_pale
+from inkprop.model.reading.page.pieces import Block
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Mesh, Ruling, trace
 from inkprop.model.reading.page.writing import Writing, find_writing
@@ -57,7 +57,6 @@ def find_layout(sheet: Sheet, pause: Callable[[], object]) -> Layout:
     if len(blocks) > 1:  # writing that is alone in a picture is often cropped closely
         for piece in (piece for block in loose for piece in block.written):
             piece.doubtful |= len(writing.cut_off(piece.marks, piece.size)) > 0
-    mark_pale([piece for block in blocks for piece in block.written], writing)
     return Layout(writing, _in_reading_order(blocks))
 
 

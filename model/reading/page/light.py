@@ -6,10 +6,11 @@ from PIL import Image, ImageFilter
 from inkprop.model import cores
 from inkprop.model.arrays import Floats, Mask, Pixels
 from inkprop.model.ink import paper
-from inkprop.model.ink.filters import closed, dilated, eroded
+from inkprop.model.ink.filters import closed, dilated, eroded, opened
 from inkprop.model.reading.page.grain import enlarged, local_level
 
-_DIMMEST = 0.4  # of the light; ink in a deeper shadow is not made up for
+DARK = 0.5  # of the paper's usual brightness; a darker background may hide writing
+DIMMEST = 0.4  # of the light; ink in a deeper shadow is not made up for
 _AT_ONCE = 100_000  # pixels; so many stay in the processor's cache
 _NOISY = 0.012  # a picture whose pixels vary by this share of the paper's shade is smoothed
 _GRAIN = 4  # how far the darkest grains exceed the usual ones
@@ -22,7 +23,7 @@ def is_light_on_dark(picture: Image.Image) -> bool:
     shade, darker = np.asarray(small), 0.0
     for window in (max(5, min(small.size) // 24), max(15, min(small.size) // 7)):
         # The two differ only at narrow things, and not at the edge of a desk or a shadow.
-        light, dark = closed(shade, window)[::2, ::2], 255 - closed(255 - shade, window)[::2, ::2]
+        light, dark = closed(shade, window)[::2, ::2], opened(shade, window)[::2, ::2]
         mean = np.asarray(small.filter(ImageFilter.BoxBlur(window)), np.float32)[::2, ::2]
         contrast = (light - dark).astype(np.float32)
         darker += float(np.sum(contrast**2 * (2 * mean - light - dark)))
@@ -33,13 +34,13 @@ def ink_of(picture: Image.Image, inverted: bool, window: int) -> tuple[Pixels, F
     """The ink, and for every fourth row and column how well the paper is lit, with 1 for well."""
     shade = 255 - np.asarray(picture) if inverted else np.asarray(picture)
     # Closing wipes out what is dark and narrow, and keeps shadows, shaded cells and the desk.
-    smooth = _smoothed(shade)
+    smooth = smoothed(shade)
     lit = max(1.0, float(np.percentile(smooth[::8, ::8], 85)))
     if np.median(np.abs(shade[::7, ::7].astype(np.int16) - smooth[::7, ::7])) > _NOISY * lit:
         shade, background = smooth, closed(smooth, window)
     else:  # smoothing moves an edge, which would then show as a line
         background = np.minimum(closed(smooth, window), closed(shade, window))
-    gains = 255 / np.arange(256, dtype=np.float32).clip(_DIMMEST * lit)
+    gains = 255 / np.arange(256, dtype=np.float32).clip(DIMMEST * lit)
 
     def darkness(part: tuple[slice, ...]) -> Floats:
         behind = background[part]
@@ -53,7 +54,7 @@ def ink_of(picture: Image.Image, inverted: bool, window: int) -> tuple[Pixels, F
     return ink, background[::4, ::4] / np.float32(lit)
 
 
-def _smoothed(shade: Pixels) -> Pixels:
+def smoothed(shade: Pixels) -> Pixels:
     """The mean of 3×3 pixels, so that the brightest grains don't set the paper's shade."""
     wide = np.pad(shade, 1, "edge").astype(np.uint16)
     wide = wide[:-2] + wide[1:-1] + wide[2:]
@@ -63,7 +64,7 @@ def _smoothed(shade: Pixels) -> Pixels:
 def grain_of(ink: Pixels, light: Floats, size: float) -> Pixels:
     """The darkness that the paper's own grain stays below, judged by its cleaner parts."""
     # A camera's noise is the same in any light, so it counts for more in a shadow.
-    light = light.clip(_DIMMEST, 1)
+    light = light.clip(DIMMEST, 1)
     block = max(6, round(size / 2))
     peaks = eroded(local_level(dilated(ink, 5, 5)[::4, ::4] * light, block, block, 0.25), 1, 3)
     grain = enlarged((_GRAIN * peaks).clip(0.7 * FAINTEST), block, light.shape) / light

@@ -1,5 +1,6 @@
 """Which way up a page is. The line network reads a sample of it each way, and the best way wins."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -11,13 +12,15 @@ from inkprop.model.reading.answer import Line
 from inkprop.model.reading.page.crops import cut
 from inkprop.model.reading.page.layout import Layout
 from inkprop.model.reading.page.pieces import Piece
+from inkprop.model.reading.page.smudges import is_pale
 
 ReadCrops: TypeAlias = Callable[[Sequence[Pixels]], list[Line]]
 
 _PLAIN = 0.85  # a page that reads as well as this is upright
 _CLEAR = 0.4  # from this `_uprightness` on, shapes alone tell whether a page is sideways
 _COMPARED = 100  # symbols whose nearest neighbours are looked for
-_SAMPLE = 14  # pieces
+_FIRST_SAMPLE = 14  # pieces
+_SAMPLE_MARKS = 42  # short pieces are added to the sample until it has about so many marks
 _LONGEST = 12  # symbol heights of each, at most
 _WORD = 0.3  # how well a word reads: any scribble may pass for one
 
@@ -29,9 +32,10 @@ def upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[
     if symbols < 2:
         return 0, layouts[0]
     crops = _sample(layouts[0])
-    scores = {0: _legibility(read_crops(crops))}
-    if scores[0] >= _PLAIN and shapes > -_CLEAR:
+    first = read_crops(crops[:: math.ceil(len(crops) / _FIRST_SAMPLE)])
+    if _legibility(first) >= _PLAIN and shapes > -_CLEAR:
         return 0, layouts[0]
+    scores = {0: _legibility(first if len(first) == len(crops) else read_crops(crops))}
     # The fewer the symbols, the more easily they read better another way by chance.
     scores[0] += 0.07 + 0.35 / np.sqrt(symbols)
     scores[2] = _legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
@@ -49,8 +53,11 @@ def _sample(layout: Layout) -> list[Pixels]:
     writing = layout.writing
     tables = [piece for block in layout.blocks if block.is_table for piece in block.written]
     pieces = tables if len(tables) > 3 else [p for block in layout.blocks for p in block.written]
+    pieces = [piece for piece in pieces if not is_pale(piece, writing)] or pieces
+    marks = sum(len(piece.marks) for piece in pieces)
+    count = min(len(pieces), max(_FIRST_SAMPLE, _SAMPLE_MARKS * len(pieces) // max(marks, 1)))
     crops = []
-    for index in np.unique(np.linspace(0, len(pieces) - 1, min(_SAMPLE, len(pieces))).astype(int)):
+    for index in np.linspace(0, len(pieces) - 1, count).astype(int):
         piece = pieces[index]
         x = writing.marks.x[piece.marks]
         start = piece.marks[x <= x.min() + _LONGEST * piece.size]

@@ -4,8 +4,8 @@ import numpy as np
 
 from inkprop.model.formats import DIGITS
 from inkprop.model.ink.box import Box
-from inkprop.model.reading.answer import Number, Symbol
-from inkprop.model.reading.page.pieces import DOUBTFUL, Piece
+from inkprop.model.reading.answer import GUESS, Number, Symbol
+from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
 
 _LARGEST = 0.35  # symbol heights
@@ -43,5 +43,5 @@ def with_point(number: Number, points: list[Box]) -> Number:
     inside = [point for point in points if symbols[0].box.x < point.x < symbols[-1].box.x]
     if len(inside) == 1:
         place = sum(symbol.box.x < inside[0].x for symbol in symbols)
-        symbols = (*symbols[:place], Symbol(".", DOUBTFUL, inside[0]), *symbols[place:])
-    return Number(symbols, min(number.confidence, DOUBTFUL), box) if inside else number
+        symbols = (*symbols[:place], Symbol(".", GUESS, inside[0]), *symbols[place:])
+    return Number(symbols, min(number.confidence, GUESS), box) if inside else number

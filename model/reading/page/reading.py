@@ -8,16 +8,17 @@ import numpy as np
 
 from inkprop.model.arrays import Pixels
 from inkprop.model.ink.box import Box, around
-from inkprop.model.reading.answer import Answer, Line, Number, Table
+from inkprop.model.reading.answer import GUESS, Answer, Line, Number, Table
 from inkprop.model.reading.page.context import in_context
 from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
 from inkprop.model.reading.page.orientation import ReadCrops, upright
-from inkprop.model.reading.page.pieces import DOUBTFUL, Block, Piece
+from inkprop.model.reading.page.pieces import Block, Piece
 from inkprop.model.reading.page.points import points_in, with_point
 from inkprop.model.reading.page.scale import find_sheet
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.slope import find_slope
+from inkprop.model.reading.page.smudges import without_smudges
 from inkprop.model.reading.page.writing import Writing
 
 _BATCH = 300  # crops are read until they are so many times as wide as high, between two reports
@@ -47,15 +48,16 @@ def read_page(
     else:
         layout = layout_of(turns)
     pieces = [piece for block in layout.blocks for piece in block.written]
-    lines: dict[Piece, Line] = {}
+    read: list[Line] = []
     crops = [cut(layout.writing, piece) for piece in pieces]
     work = np.cumsum([1 + crop.grey.shape[1] / len(crop.grey) for crop in crops])
     starts = np.unique(work // _BATCH, return_index=True)[1].tolist()
     for start, stop in pairwise([*starts, len(pieces)]):
         report(0.4 + 0.6 * float(work[start] / work[-1]))
-        read = read_crops([crop.grey for crop in crops[start:stop]])
-        for piece, crop, line in zip(pieces[start:stop], crops[start:stop], read, strict=True):
-            lines[piece] = _placed(line, piece, crop, layout.writing)
+        read += read_crops([crop.grey for crop in crops[start:stop]])
+    lines = without_smudges(dict(zip(pieces, read, strict=True)), layout.writing)
+    for piece, crop in zip(pieces, crops, strict=True):
+        lines[piece] = _placed(lines[piece], piece, crop, layout.writing)
     blocks = (_block(block, lines, layout.writing.sheet) for block in layout.blocks)
     report(1.0)
     return Answer(tuple(block for block in blocks if block), turns=turns % 4)
@@ -63,9 +65,7 @@ def read_page(
 
 def _placed(line: Line, piece: Piece, crop: Crop, writing: Writing) -> Line:
     """With its boxes in the picture's pixels, and no more confidence than its place has."""
-    most = DOUBTFUL if piece.doubtful or (piece.pale and line.numbers) else 1.0
-    if piece.pale and any(number.unsure for number in line.numbers):
-        return Line((), most)  # a smudge, most likely
+    most = GUESS if piece.doubtful else 1.0
 
     def moved(box: Box) -> Box:
         return writing.sheet.in_picture(crop.in_sheet(box))
@@ -84,7 +84,7 @@ def _block(block: Block, lines: dict[Piece, Line], sheet: Sheet) -> Line | Table
     if block.is_table:
         rows = tuple(
             tuple(
-                lines.get(cell, Line((), DOUBTFUL if cell.doubtful else 1.0)).as_cell(
+                lines.get(cell, Line((), GUESS if cell.doubtful else 1.0)).as_cell(
                     sheet.in_picture(cell.box)
                 )
                 for cell in row

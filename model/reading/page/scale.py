@@ -8,7 +8,9 @@ from PIL import Image
 
 from inkprop.model.arrays import Pixels
 from inkprop.model.reading.page.erasing import without_rulings
-from inkprop.model.reading.page.light import desk_of, grain_of, ink_of, is_light_on_dark
+from inkprop.model.reading.page.grain import enlarged
+from inkprop.model.reading.page.light import DARK, desk_of, grain_of, ink_of, is_light_on_dark
+from inkprop.model.reading.page.light_writing import with_light_writing
 from inkprop.model.reading.page.marks import SMALLEST_SYMBOL, Marks, find_marks
 from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Mesh, trace
@@ -55,8 +57,12 @@ def find_sheet(grey: Pixels) -> Sheet | None:
     size = max(size / best, SMALLEST_SYMBOL)
     small = small if best == factor else picture.reduce(best)
     ink, light = ink_of(small, inverted, max(11, round(0.7 * size)))
-    layers = ink, grain_of(ink, light, size), desk_of(ink, light, size)
-    return Sheet(*layers, size, usual.darkness, np.diag([best, best, 1.0]), picture.size)
+    faintest, desk = grain_of(ink, light, size), desk_of(ink, light, size)
+    if not inverted:
+        ink = with_light_writing(ink, np.asarray(small), light, size)
+    dark = enlarged(light < DARK, 4, ink.shape)
+    to_picture = np.diag([best, best, 1.0])
+    return Sheet(ink, faintest, desk, dark, size, usual.darkness, to_picture, picture.size)
 
 
 def _look(picture: Image.Image, inverted: bool, is_finest: bool) -> _Look:

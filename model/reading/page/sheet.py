@@ -19,6 +19,7 @@ class Sheet:
     ink: Pixels  # by how much each pixel is darker than the paper around it
     faintest: Pixels  # in each place, what is paler may be the paper's grain
     desk: Mask  # what is not paper
+    dark: Mask  # where the background is so dark that writing may be missed
     size: float  # of a usual symbol, in pixels
     darkness: float  # of a usual symbol
     to_picture: Floats  # (3, 3): takes (x, y, 1) to the picture's pixels
@@ -49,6 +50,7 @@ class Sheet:
             ink=np.ascontiguousarray(np.rot90(self.ink)),
             faintest=np.ascontiguousarray(np.rot90(self.faintest)),
             desk=np.rot90(self.desk),
+            dark=np.rot90(self.dark),
             to_picture=forth @ self.to_picture @ back,
             extent=(height, width),
         ).turned(turns - 1)
@@ -73,5 +75,6 @@ class Sheet:
             ink=rotated(self.ink, Image.Resampling.BILINEAR, 0),
             faintest=rotated(self.faintest, Image.Resampling.NEAREST, FAINTEST),
             desk=rotated(self.desk, Image.Resampling.NEAREST, 1),
+            dark=rotated(self.dark, Image.Resampling.NEAREST, 0),
             to_picture=self.to_picture @ back,
         )
