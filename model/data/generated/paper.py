@@ -55,7 +55,7 @@ def photographed(
     image += (1 - image) * (from_behind + paper * faint)
     image += cut_from(grain) * some(0.85, 0.05, 0.26) ** 2 * faint
     image *= some(1, 0.8, 1.25) * (np.arange(width) < widths[:, None, None])
-    return image.clip(0, 1, out=image)
+    return np.asarray(image.clip(0, 1))
 
 
 def out_of_focus(ink: Floats, chances: Floats, sizes: Floats, rng: np.random.Generator) -> Floats:
