@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from inkprop import assets
+from inkprop.model import cores
 from inkprop.model.data.dataset import Dataset, Samples
 from inkprop.model.data.formats.idx import read_idx
 from inkprop.model.formats import DIGITS, Preparation
@@ -15,7 +16,8 @@ FOLDER = assets.FOLDER / "mnist"
 @cache
 def mnist() -> Dataset:
     """All 70,000 digits. They are loaded once and shared, so they are read-only."""
-    return Dataset("", DIGITS, Preparation.HANDWRITING, _part("train"), _part("t10k"), digits=True)
+    train, test = cores.spread(_part, ["train", "t10k"])
+    return Dataset("", DIGITS, Preparation.HANDWRITING, train, test, digits=True)
 
 
 def _part(prefix: str) -> Samples:

@@ -84,7 +84,7 @@ def history_of(model: Model) -> History:
 
 
 def continued(model: Model, epochs: int | None) -> History:
-    """The history that a model continues from: a stopped one as it is, a finished one to `epochs`."""
+    """The history to continue from. That of a finished model is extended to `epochs`."""
     history, name = history_of(model), f"“{model.name}”"
     had = history.settings.epochs
     epochs = had if epochs is None else RANGES["epochs"].checked(epochs)

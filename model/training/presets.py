@@ -30,7 +30,6 @@ PRESETS = {
         "A good convolutional network in a second or two.",
         Settings(
             "conv8x5 pool2 relu conv32x5 pool2 norm relu dense128 norm relu dense10",
-            batch_size=64,
             rate=0.02,
             smoothing=0.05,
         ),

@@ -94,7 +94,7 @@ def race():
         entrants = {"inkprop": lambda seed: python(*ours, "--json", "--seed", seed)}
         for text, batch, rate in (
             (quick.layers, quick.batch_size, quick.rate),
-            (quick.layers, 128, 0.02),
+            (quick.layers, 64, 0.02),
             (quick.layers, 256, 0.03),
             (plain, 128, 0.015),
         ):

@@ -20,6 +20,7 @@ _FEWEST_SAMPLES = 32
 _FEWEST_LINES = 8
 _FEWEST_BYTES = 2_500_000
 _FEWEST_PARAMETERS = 100_000
+_FEWEST_BESIDE_WORKERS = 250_000  # parameters; after workers, all gradients are in one core's cache
 # Without gradients, the optimiser's memory decays to denormal numbers, which are very slow.
 _NEGLIGIBLE, _CLEARING_STEPS = 1e-25, 128
 
@@ -73,9 +74,10 @@ class ParallelDescent(Descent):
         if t % _CLEARING_STEPS == 0:
             memory *= np.abs(memory) > _NEGLIGIBLE
         update = super().update
+        fewest = _FEWEST_BESIDE_WORKERS if self._workers else _FEWEST_PARAMETERS
         cores.spread(
             lambda part: update(W[part], dW[part], memory[:, part], rate, t),
-            cores.split(len(W), _FEWEST_PARAMETERS),
+            cores.split(len(W), fewest),
         )
 
     def close(self) -> None:
