@@ -30,7 +30,8 @@ def _bent(image: Pixels, rng: np.random.Generator) -> Floats:
     moves = _smooth_noise(6, image.shape[1], _BEND_LENGTH, rng).reshape(2, 3, -1)
     dy, dx = _BEND * _interpolation(LINE_HEIGHT, 3) @ moves
     dx += rng.normal(0, 0.16) * (y - LINE_HEIGHT / 2)
-    return np.asarray(ndimage.map_coordinates(image, [y + dy + rng.normal(), x + dx], "f", order=1))
+    places = np.array([y + dy + rng.normal(), x + dx])
+    return np.asarray(ndimage.map_coordinates(image.astype(np.float32), places, order=1))
 
 
 def _smooth_noise(rows: int, width: int, length: int, rng: np.random.Generator) -> Floats:

@@ -24,7 +24,7 @@ def _hidden(count: int, words: str) -> str:
 # With 64, the last batch would hold 3 samples, and its step could undo much of the learning.
 _plain_descent = partial(Settings, batch_size=60, optimiser="sgd", schedule=Schedule.CONSTANT)
 _FEW = Settings(_hidden(1, "dense128 relu"), 125, 50, 0.01, "adam", Schedule.CONSTANT, samples=200)
-_SMALL_CNN = preset("cnn-quick", samples=20_000, epochs=1)
+_SMALL_CNN = preset("cnn-quick", samples=20_000, epochs=1, batch_size=64)
 _SMALL_MLP = replace(_SMALL_CNN, layers=_hidden(1, "dense128 relu"), rate=0.01)
 _FROZEN = replace(toy_task.SETTINGS, frozen=True)
 
