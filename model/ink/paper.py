@@ -1,4 +1,4 @@
-"""Tells ink from paper, whatever their shades and the light."""
+"""Separates ink from paper, at any shade and in any light."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -44,7 +44,7 @@ def _on_page(grey: Pixels) -> Floats:
         grey = 255 - grey
     width = _pen_width(grey)
     shade = ndimage.gaussian_filter(grey, min(max(width / 10, 0.6), 2), output=np.float32) + 1
-    # Closing wipes out whatever is dark and narrow, and keeps the edges of shadows and desks.
+    # Closing removes whatever is dark and narrow, and keeps the edges of shadows and desks.
     background = closed(shade, 3 * width + 4)
     lit = np.percentile(background[::4, ::4], 80)
     ink = (background - shade) / np.maximum(background, 0.5 * lit)
@@ -54,7 +54,7 @@ def _on_page(grey: Pixels) -> Floats:
     ink = without_rulings((ink - np.float32(usual)).clip(0), width)
     if np.count_nonzero(ink > floor) < 8:
         return np.zeros_like(ink)
-    # Weighting by darkness lets a little real ink outvote much faint dirt.
+    # Weighting by darkness makes a little real ink count for more than much faint dirt.
     dark = ink[ink > floor]
     level = float(np.percentile(dark, 75, weights=dark**3, method="inverted_cdf"))
     # A stroke's edge is where it falls well below its own middle, however faint that is.
@@ -97,14 +97,14 @@ def _only(ink: Floats, weak: Mask, strong: Mask, least: float) -> Floats:
 
 
 def _is_light_on_dark(grey: Pixels) -> bool:
-    """Ink is the rare extreme: it lies further from its surroundings than the paper does."""
+    """Ink covers little area, and differs more from its surroundings than the paper does."""
     picture = Image.fromarray(grey)
     factor = max(1, int(np.sqrt(grey.size) / 500))
     small = picture.reduce(factor)
     coarse = np.asarray(picture.resize((45, 45), Image.Resampling.NEAREST))
     usual = Image.fromarray(_median_filtered(coarse, 21)).resize(small.size)
     shade = np.asarray(small, np.float32)
-    # Only what is narrow counts, so that a dark desk or a bright window has no say.
+    # Only what is narrow counts, so that a dark desk or a bright window is ignored.
     window = min(shade.shape) // 3 + 3
     darker = np.minimum(np.asarray(usual) - shade, closed(shade, window) - shade).clip(0)
     lighter = np.minimum(shade - np.asarray(usual), closed(-shade, window) + shade).clip(0)
@@ -121,7 +121,7 @@ def _median_filtered(grey: Pixels, window: int) -> Pixels:
 
 
 def _pen_width(grey: Pixels) -> int:
-    """The smallest window whose closing wipes out most of what has sharp edges."""
+    """The smallest window whose closing removes most of what has sharp edges."""
     factor = max(1, round(np.sqrt(grey.size) / 700))
     small = np.asarray(Image.fromarray(grey).reduce(factor))
     darkest = ndimage.minimum_filter(small, 3)

@@ -1,4 +1,4 @@
-"""Takes the printed lines of ruled and squared paper out of the ink."""
+"""Erases the printed lines of ruled and squared paper from the ink."""
 
 from functools import lru_cache
 
@@ -15,14 +15,14 @@ _COLUMNS = 200  # lines are looked for in a copy that is squeezed to about this 
 def without_rulings(ink: Floats, pen_width: int) -> Floats:
     height, width = ink.shape
     across, ruled = _rulings(ink, pen_width, may_be_ruled=True, is_long=width > 1.5 * height)
-    # Several upright lines are more likely ones, unless they cross other lines to make squares.
+    # Several upright lines are probably the digit 1, unless they make squares with others.
     down, _ = _rulings(np.ascontiguousarray(ink.T), pen_width, may_be_ruled=ruled, is_long=False)
     if across is None and down is None:
         return ink
     level = np.zeros_like(ink) if across is None else across
     upright = np.zeros_like(ink) if down is None else np.ascontiguousarray(down.T)
     rest = (ink - 1.15 * np.maximum(level, upright) - 0.5 * np.minimum(level, upright)).clip(0)
-    # Where a stroke crossed a line, it goes on at both sides: mend it from there.
+    # Where a stroke crossed a line, it goes on at both sides: repair it from there.
     reach = 2 * pen_width + 5
     over_level = ndimage.grey_closing(rest, size=(reach, 1))
     mended = np.where(upright > 2 * level, ndimage.grey_closing(rest, size=(1, reach)), over_level)
@@ -55,7 +55,7 @@ def _rulings(
 
 
 def _likely_drops(squeezed: Floats, squeeze: int) -> list[int]:
-    """How many rows a line may fall from end to end: the best few, as perspective fans them."""
+    """How many rows a line may fall from end to end: the best few, as perspective varies it."""
     height, columns = squeezed.shape
     most = int(_STEEPEST * columns * squeeze)
     step = max(1, most // 50)

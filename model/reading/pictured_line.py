@@ -60,9 +60,11 @@ class PicturedLine(LinePicture):
         near = near[np.argsort(owners[near], kind="stable")]
         groups = np.split(near, owners[near].searchsorted(np.arange(1, len(places))))
         pieces: list[Piece | None] = []
-        texture = np.mean(self.inner * (self.inner < _PALEST))
-        is_dark = self.inner[y, x] > _STANDS_OUT * texture
-        before_dot = _before_unread_dots(x, y, is_dark, np.array(places), height)
+        before_dot: set[int] = set()
+        if not self.is_cut_out:  # on a page, page/points.py finds such a dot and inserts it
+            texture = np.mean(self.inner * (self.inner < _PALEST))
+            is_dark = self.inner[y, x] > _STANDS_OUT * texture
+            before_dot = _before_unread_dots(x, y, is_dark, np.array(places), height)
         for k, (place, own) in enumerate(zip(places, groups, strict=True)):
             core = own[strong[own]]
             box = Box(place - 1, self.writing.top, place + 1, self.writing.bottom)

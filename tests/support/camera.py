@@ -9,6 +9,14 @@ from PIL import Image, ImageFilter
 _MESH = 16  # the sheet is warped in so many parts each way
 
 
+def shadowed(grey, rng):
+    """With the shadow of a hand or a phone, whose edge runs across the picture."""
+    y, x = np.indices(grey.shape) - np.reshape(grey.shape, (2, 1, 1)) / 2
+    angle, softness = rng.uniform(0, 2 * np.pi), rng.uniform(4, 40)
+    depth = 0.5 + 0.5 * np.tanh((x * np.cos(angle) + y * np.sin(angle)) / softness)
+    return (grey * (1 - rng.uniform(0.4, 0.7) * depth)).astype(np.uint8)
+
+
 def photograph(sheet, rng, slope=None, desk=None):
     """`sheet` is a grey Pillow image. `slope` is in degrees, and `desk` whether one shows."""
     width, height = sheet.size

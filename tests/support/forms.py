@@ -23,6 +23,8 @@ KINDS = (
     "separate boxes",
     "on squared paper",
     "on lined paper",
+    "dark heading",
+    "dark column",
 )
 _FINE = 2  # sheets are drawn at so many times their size
 
@@ -113,6 +115,7 @@ def table(kind, rng, shape=None, size=None):
     if kind == "merged":
         texts[0][:2] = ["2468"[: digits[0] + digits[1]], ""]
     _rule(form, kind, xs, ys)
+    ink = form.ink
     stray = 0.3 * (height - size) + 0.25 * size * (kind == "crossing")
     for row, (top, bottom) in enumerate(pairwise(ys)):
         for column, (left, right) in enumerate(pairwise(xs)):
@@ -121,6 +124,8 @@ def table(kind, rng, shape=None, size=None):
             y = (top + bottom) / 2 + rng.uniform(-1, 1) * min(
                 stray, size * (0.15 if "rules" in kind else 1)
             )
+            is_dark = (kind, 0) in (("dark heading", row), ("dark column", column))
+            form.ink = 240 if is_dark else ink
             form.write(texts[row][column], x, y)
     return form.picture(), texts
 
@@ -137,6 +142,10 @@ def _rule(form, kind, xs, ys):
     if kind == "shaded":
         for top, bottom in list(pairwise(ys))[::2]:
             form.draw.rectangle((_FINE * np.array([xs[0], top, xs[-1], bottom])).tolist(), 185)
+    if "dark" in kind:
+        corner = (xs[-1], ys[1]) if kind == "dark heading" else (xs[1], ys[-1])
+        box = (_FINE * np.array([xs[0], ys[0], *corner])).tolist()
+        form.draw.rectangle(box, int(rng.integers(0, 90)))
     if kind == "separate boxes":
         for left, right in pairwise(xs):
             a, b = left + 0.2 * size, right - 0.2 * size

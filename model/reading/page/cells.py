@@ -24,7 +24,7 @@ _CROWDED = 0.15  # symbol heights; the writing of two cells that is closer may b
 
 
 def ruled_table(grid: Grid, writing: Writing, free: Integers) -> tuple[Block, Integers] | None:
-    """The table, and the marks that are left free. None for a frame, or an empty scrap."""
+    """The table, and the marks that are left free. None for a frame, or a small empty grid."""
     members = _inside(grid, writing, free)
     size = writing.height(members)
     grid = trimmed(grid, writing, members[writing.marks.heights[members] > 0.5 * size], size)
@@ -65,7 +65,7 @@ def _inside(grid: Grid, writing: Writing, members: Integers) -> Integers:
 
 
 def _tidy(cell: Piece, writing: Writing) -> None:
-    """Drop the specks that are far from the writing, and doubt a cell with more than one number."""
+    """Drop the specks that are far from the writing, and mark a cell with two numbers as unsure."""
     marks, members = writing.marks, writing.in_order(cell.marks)
     is_large = writing.are_large(members, cell.size)
     if len(members) == 1 or not is_large.any():
@@ -93,7 +93,7 @@ def _tidy(cell: Piece, writing: Writing) -> None:
 
 
 def _without_specks(cell: Piece, writing: Writing, members: Integers, large: Integers) -> Integers:
-    """Without what is before or after the writing, and smaller than the pen's own point."""
+    """Without what is before or after the writing, and smaller than a dot of the pen."""
     marks, box = writing.marks, writing.box(large)
     if len(members) == len(large):
         return members

@@ -1,4 +1,4 @@
-"""Cuts a piece of writing out of a page, level and by itself."""
+"""Cuts a piece of writing out of a page, straightened and without its neighbours."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +13,7 @@ from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
 
 _MARGIN = 0.25  # symbol heights of paper around the ink
-_FEWEST = 5  # symbols that show a line's course
+_FEWEST = 5  # symbols that are needed to fit a line's slope
 _TAILED = 1.3  # symbol heights; a short number that is taller has tails
 _PAPER = 255
 

@@ -1,13 +1,15 @@
-"""Takes rulings out of the ink, and keeps the strokes that cross them."""
+"""Erases rulings from the ink, and keeps the strokes that cross them."""
 
 import numpy as np
 
 from inkprop.model.arrays import Mask, Pixels
-from inkprop.model.ink.filters import dilated
+from inkprop.model.ink.filters import dilated, eroded
 from inkprop.model.reading.page.tracing import Mesh, Ruling, band
 
 _UNEVEN = 1.35  # a stretch of a ruling may be so many times as dark as most of it
-_CROSSING = 12  # of 255: the least darkness of a stroke that is mended
+_THICKER = 1.35  # times the ruling's usual amount of ink
+_SHARP = 0.22  # symbol sizes; beside a thicker ruling, a stroke cannot be told from blur
+_CROSSING = 12  # of 255: the least darkness of a stroke that is repaired
 
 
 def without_rulings(ink: Pixels, rulings: Mesh, size: float) -> tuple[Pixels, Pixels]:
@@ -30,10 +32,28 @@ def _erase(ink: Pixels, erased: Pixels, ruling: Ruling, size: float) -> None:
     rest = (pixels - np.float32(1.15) * usual).clip(0)
     # Ink that is far darker than the ruling is writing, and keeps all its darkness.
     rest = np.minimum(pixels, 2.5 * rest * (rest > 0.25 * usual)).astype(np.uint8)
+    if ruling.thickness < _SHARP * size:
+        along = _along(pixels, usual, size)
+        rest[:, along] = pixels[:, along]
     core: Mask = usual > 0.3 * ruling.darkness
     half = min(reach, int(ruling.thickness / 2 + 2.5))
     ink[index] = np.maximum(rest, np.minimum(pixels, _crossing(rest, reach, half)))
     erased[index] = np.maximum(erased[index], dilated(core, 3, 1) * np.uint8(ruling.darkness))
+
+
+def _along(pixels: Pixels, usual: Pixels, size: float) -> Mask:
+    """The columns in which a stroke runs along the ruling, as the top of a 7 may."""
+    amounts = np.sum(pixels, axis=0, where=usual > usual.max() // 3, dtype=np.float32)
+    is_thick = (amounts > _THICKER * np.median(amounts))[None]
+    # It is thick where other lines cross it too, but there the ink goes on at its side.
+    beside = np.maximum(pixels[0], pixels[-1])[None]
+    is_clear, is_joined = beside < usual.max() // 4, beside > usual.max() // 2
+    shortest, longest = round(0.2 * size), round(size)
+    strokes = eroded(is_thick & is_clear, 1, shortest) & dilated(is_joined, 1, longest)
+    strokes &= ~dilated(np.minimum(pixels[:1], pixels[-1:]) > usual.max() // 4, 1, longest)
+    is_long = dilated(eroded(is_thick, 1, longest), 1, longest)
+    along: Mask = (is_thick & ~is_long & dilated(strokes, 1, longest))[0]
+    return along
 
 
 def _usual(pixels: Pixels, length: int) -> Pixels:

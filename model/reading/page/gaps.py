@@ -1,4 +1,4 @@
-"""Looks again for rulings that tracing missed, where even spacing says that one should be."""
+"""Looks again for rulings that tracing missed, where the spacing of the others suggests one."""
 
 import numpy as np
 

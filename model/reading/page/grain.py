@@ -1,4 +1,4 @@
-"""How uneven the paper is, place by place."""
+"""Statistics of a picture in blocks, which measure the paper's grain in each region."""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""A ruled table's geometry: its lines, their crossings, and which walls are drawn."""
+"""A ruled table's geometry: its lines, their crossings, and which walls are drawn.
+
+A wall is the border between two cells. Level means horizontal, and upright means vertical.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

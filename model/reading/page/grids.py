@@ -1,4 +1,4 @@
-"""From a mesh of rulings to the tables that it draws. Squared and lined paper draw none."""
+"""Turns meshes of rulings into grids. The lines of squared or lined paper make no grid."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ _DRAWN = 1.7  # a line that is drawn on patterned paper is so many times as dark
 
 
 def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
-    """The tables and frames, and the rulings that are the paper's own pattern."""
+    """The tables and frames, and the rulings that are printed on squared or lined paper."""
     grids, pattern = [], Mesh([], [])
     meshes = find_meshes(sheet, rulings)
     for mesh in meshes:

@@ -1,6 +1,6 @@
-"""Completes a mesh's rulings to lines that run right across it.
+"""Extends a mesh's rulings to lines that run across all of it.
 
-Everything here speaks of level lines. Upright ones are the same in the transposed sheet.
+The code is written for horizontal lines. For vertical ones, it gets the transposed sheet.
 """
 
 from dataclasses import dataclass, field
@@ -102,7 +102,7 @@ def overshoots(borders: list[Border], crossing: list[Border]) -> tuple[Floats, F
             top = min(ruling.start for ruling in line.rulings)
             bottom = max(ruling.stop for ruling in line.rulings) - 1
             last = len(borders[0].rows) - 1
-            # A line that leaves the picture at its side may go on for ever.
+            # A line that leaves the picture at its side may continue outside it.
             top = 0 if min(line.rows[top], last - line.rows[top]) < _SIDE else top
             bottom = (
                 len(line.rows) - 1

@@ -11,7 +11,7 @@ from inkprop.model.reading.page.columns import blocks_of
 from inkprop.model.reading.page.dots import with_dots_joined
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.grids import find_grids
-from inkprop.model.reading.page.lines import find_lines
+from inkprop.model.reading.page.lines import TextLine, find_lines
 from inkprop.model.reading.page.meshes import LONG
 from inkprop.model.reading.page.pieces import Block
 from inkprop.model.reading.page.sheet import Sheet
@@ -20,6 +20,7 @@ from inkprop.model.reading.page.writing import Writing, find_writing
 
 _PALE = 0.35  # of the writing's darkness; such a line was not drawn with the same pen
 _SLENDER = 40  # times its thickness; a shorter line may be a stroke of much larger writing
+_THIN = 0.35  # symbol sizes
 _LONE_RULING = 5  # symbol sizes; a line that is no part of a table is writing if it is shorter
 
 
@@ -43,7 +44,7 @@ def find_layout(sheet: Sheet, pause: Callable[[], object]) -> Layout:
     upright = _to_erase(rulings.upright, pattern.upright, [g.transposed for g in grids], sheet)
     known = {r for grid in grids for border in grid.upright for r in border.rulings}
     brackets = list(set(upright) & set(rulings.upright) - known - set(pattern.upright))
-    writing = find_writing(sheet, Mesh(level, upright), brackets)
+    writing = find_writing(sheet, Mesh(level, upright), brackets, pattern)
     blocks, free = [], writing.candidates()
     # A table that stands inside another takes its marks first.
     for grid in sorted(grids, key=lambda grid: grid.heights.sum() * grid.transposed.heights.sum()):
@@ -52,7 +53,8 @@ def find_layout(sheet: Sheet, pause: Callable[[], object]) -> Layout:
             table, free = found
             blocks.append(table)
     pause()
-    loose = blocks_of(writing, find_lines(writing, _without_clutter(writing, free)))
+    lines = find_lines(writing, _without_clutter(writing, free))
+    loose = blocks_of(writing, [line for line in lines if not _is_border(line, blocks, writing)])
     blocks += loose
     if len(blocks) > 1:  # writing that is alone in a picture is often cropped closely
         for piece in (piece for block in loose for piece in block.written):
@@ -100,6 +102,17 @@ def _without_clutter(writing: Writing, members: Integers) -> Integers:
     is_thin = np.minimum(widths, heights) < 0.45 * size
     shadow = at_edge & (marks.darkness[members] < np.where(is_thin, 0.7, 0.5) * sheet.darkness)
     return members[~(underline | huge | shadow)]
+
+
+def _is_border(line: TextLine, tables: list[Block], writing: Writing) -> bool:
+    """Whether a line is only thin marks just outside a table, which are left from its border."""
+    marks, size, box = writing.marks, writing.sheet.size, writing.box(line.marks)
+    is_flat = marks.heights[line.marks].max() < _THIN * size
+    reach = size if is_flat else _THIN * size  # an upright stroke further away may be a 1
+    return bool(is_flat or box.width < _THIN * size) and any(
+        max(left - box.x, box.x - right, top - box.y, box.y - bottom) < reach
+        for left, top, right, bottom in (table.box for table in tables)
+    )
 
 
 def _in_reading_order(blocks: list[Block]) -> list[Block]:

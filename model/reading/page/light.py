@@ -1,4 +1,4 @@
-"""Evens out the light, and tells ink from the paper's grain and from the desk."""
+"""Corrects uneven lighting, and separates ink from the paper's grain and from the desk."""
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -10,8 +10,8 @@ from inkprop.model.ink.filters import closed, dilated, eroded, opened
 from inkprop.model.reading.page.grain import enlarged, local_level
 
 DARK = 0.5  # of the paper's usual brightness; a darker background may hide writing
-DIMMEST = 0.4  # of the light; ink in a deeper shadow is not made up for
-_AT_ONCE = 100_000  # pixels; so many stay in the processor's cache
+DIMMEST = 0.4  # of the light; a deeper shadow is corrected only this far
+_AT_ONCE = 100_000  # pixels; this many fit in the processor's cache
 _NOISY = 0.012  # a picture whose pixels vary by this share of the paper's shade is smoothed
 _GRAIN = 4  # how far the darkest grains exceed the usual ones
 FAINTEST = 12  # of 255; what darkens the paper by less is its texture
@@ -33,7 +33,7 @@ def is_light_on_dark(picture: Image.Image) -> bool:
 def ink_of(picture: Image.Image, inverted: bool, window: int) -> tuple[Pixels, Floats]:
     """The ink, and for every fourth row and column how well the paper is lit, with 1 for well."""
     shade = 255 - np.asarray(picture) if inverted else np.asarray(picture)
-    # Closing wipes out what is dark and narrow, and keeps shadows, shaded cells and the desk.
+    # Closing removes what is dark and narrow, and keeps shadows, shaded cells and the desk.
     smooth = smoothed(shade)
     lit = max(1.0, float(np.percentile(smooth[::8, ::8], 85)))
     if np.median(np.abs(shade[::7, ::7].astype(np.int16) - smooth[::7, ::7])) > _NOISY * lit:

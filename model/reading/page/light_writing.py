@@ -20,7 +20,9 @@ def with_light_writing(ink: Pixels, shade: Pixels, light: Floats, size: float) -
     """`ink`, with the light writing in the picture `shade` added as if it were dark."""
     paper = max(1.0, float(np.percentile(shade[::8, ::8], 85)))
     stroke, side = round(_WIDEST_STROKE * size), round(_SMALLEST_AREA * size)
-    is_dark = closed(opened(shade[::2, ::2], stroke // 2), side // 2) < DARK * paper
+    # Remove dark strokes, then light writing, and then whatever is dark and small.
+    coarse = opened(closed(shade[::2, ::2], max(3, stroke // 4)), stroke)
+    is_dark = closed(coarse, side // 2) < DARK * paper
     if not is_dark.any():
         return ink
     areas, ink = ndimage.label(is_dark)[0], ink.copy()

@@ -60,7 +60,7 @@ def _line(writing: Writing, members: Integers, levels: Floats) -> TextLine:
 
 
 def _is_scrap(writing: Writing, members: Integers) -> bool:
-    """Nothing but pale and thin marks, such as the paper's edge leaves. A 1 in pencil is more."""
+    """Nothing but pale and thin marks, such as the paper's edge leaves. A 1 in pencil is kept."""
     marks, sheet = writing.marks, writing.sheet
     darkness = marks.darkness[members] / sheet.darkness
     if darkness.max() > 0.5:

@@ -1,4 +1,4 @@
-"""Separate patches of ink."""
+"""Marks: the connected components of the ink."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,7 +53,7 @@ class Marks:
         return touching
 
     def weights(self, members: Integers | slice) -> Floats:
-        """How much say each has in what the writing is like. Faint dirt has little."""
+        """Each mark's weight in averages over the writing. Faint dirt has little weight."""
         weights: Floats = (
             np.sqrt(self.areas[members]) * self.darkness[members].clip(max=CLEAR_INK) ** 2
         )
@@ -68,6 +68,13 @@ class Marks:
     def count(self, mask: Mask) -> Floats:
         """How many of each mark's pixels lie in the mask."""
         return np.bincount(self.labels[mask], minlength=len(self) + 1)[1:].astype(float)
+
+    def sides(self, mark: int, axis: int, place: int) -> tuple[int, int]:
+        """How many of its pixels lie before and after a column (axis 0) or a row (axis 1)."""
+        left, top, right, bottom = box = self.boxes[mark]
+        counts = (self.labels[top:bottom, left:right] == mark + 1).sum(axis=axis)
+        before, after = np.split(counts, [place - box[axis]])
+        return int(before.sum()), int(after.sum())
 
     def split(self, mark: int, axis: int, place: int) -> None:
         """Make a new mark of what lies right of (axis 0) or below (axis 1) a place."""
@@ -85,7 +92,7 @@ class Marks:
 
 
 def find_marks(ink: Pixels, faintest: Pixels, reach: int = 5) -> Marks:
-    """The patches that are somewhere darker than `faintest`. `reach` spans a stroke's width."""
+    """The components that are somewhere darker than `faintest`. `reach` spans a stroke's width."""
     # A stroke ends where its darkness falls to a third of its middle's.
     inked = ink > np.maximum(dilated(ink, reach, reach) // 3, faintest // 5 * 3)
     labels, count = ndimage.label(inked, NEIGHBOURS)

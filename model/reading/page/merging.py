@@ -1,4 +1,4 @@
-"""Merged cells: neighbours with no wall between them."""
+"""Merged cells: neighbours with no wall (cell border) between them."""
 
 import numpy as np
 from scipy import ndimage
@@ -9,6 +9,7 @@ from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
 
 _ABSENT = 0.3  # a wall of which less is seen was never there
+_ACROSS = 0.15  # symbol heights by which writing must reach into a cell
 _TOGETHER = 1.2  # symbol heights; parts of one text have narrower gaps
 
 
@@ -32,7 +33,15 @@ def merge_cells(grid: Grid, writing: Writing, cells: list[list[Piece]]) -> set[P
             grid.shares[down.start + 1 : down.stop, across].ravel(),
             grid.transposed.shares[across.start + 1 : across.stop, down].ravel(),
         ]
-        spans = sum(writing.are_large(cell.marks, cell.size).any() for cell in places) > 1
+        large = members[writing.are_large(members, places[0].size)]
+        # Writing that runs across the place of a wall shows that there is none.
+        ends = writing.marks.boxes[large][:, ::2] + (_ACROSS * places[0].size * np.array([1, -1]))
+        row, column, _ = grid.locate(ends.ravel(), writing.marks.y[large].repeat(2))
+        row, column = (
+            row.clip(down.start, down.stop - 1),
+            column.clip(across.start, across.stop - 1),
+        )
+        spans = len(set(zip(row, column, strict=True))) > 1
         if (spans or np.median(inside) < _ABSENT) and _is_one_text(
             writing, members, places[0].size
         ):

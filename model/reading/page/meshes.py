@@ -102,7 +102,7 @@ def _meetings(shape: tuple[int, ...], rulings: Mesh, reach: int) -> _Meetings:
 def _is_held(ink: Pixels, ruling: Ruling, places: list[int], sheet: Sheet) -> bool:
     """A long ruling must meet two others. A short one must join two, without any break."""
     size = sheet.size
-    # Where the picture cuts a table off, its edge stands in for a ruling.
+    # Where the picture cuts a table off, its edge counts as a ruling.
     ends = [
         end
         for end in (ruling.start, ruling.stop - 1)

@@ -1,4 +1,4 @@
-"""Which way up a page is. The line network reads a sample of it each way, and the best way wins."""
+"""Finds which way up a page is, by reading a sample of it in each orientation."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -17,12 +17,12 @@ from inkprop.model.reading.page.smudges import is_pale
 ReadCrops: TypeAlias = Callable[[Sequence[Pixels]], list[Line]]
 
 _PLAIN = 0.85  # a page that reads as well as this is upright
-_CLEAR = 0.4  # from this `_uprightness` on, shapes alone tell whether a page is sideways
+_CLEAR = 0.4  # from this `_uprightness` on, shapes alone show whether a page is sideways
 _COMPARED = 100  # symbols whose nearest neighbours are looked for
 _FIRST_SAMPLE = 14  # pieces
 _SAMPLE_MARKS = 42  # short pieces are added to the sample until it has about so many marks
 _LONGEST = 12  # symbol heights of each, at most
-_WORD = 0.3  # how well a word reads: any scribble may pass for one
+_WORD = 0.3  # how well a word reads: any scribble may be read as one
 
 
 def upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[int, Layout]:

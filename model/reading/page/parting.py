@@ -1,4 +1,4 @@
-"""Takes a grid apart where it holds more than one table, or a table and its surroundings."""
+"""Splits a grid where it holds more than one table, or a table and its surroundings."""
 
 import numpy as np
 

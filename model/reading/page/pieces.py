@@ -10,7 +10,7 @@ from inkprop.model.ink.box import Box
 
 @dataclass(eq=False)
 class Piece:
-    """The writing that the network reads at one go: a cell's, or a stretch of a line."""
+    """The writing that the network reads as one line: a cell's, or a stretch of a line."""
 
     box: Box  # of the cell, or around the ink
     marks: Integers = field(default_factory=lambda: np.zeros(0, np.intp))  # none if it is empty

@@ -1,4 +1,4 @@
-"""Which cell each mark belongs to, though it may lie across a wall."""
+"""Assigns each mark to a cell, even if it lies across a cell border."""
 
 import numpy as np
 
@@ -9,20 +9,28 @@ from inkprop.model.reading.page.writing import Writing
 _ASTRIDE = 0.28  # a mark with this share of its width or height on each side lies across a line
 _BESIDE = 0.6  # symbol heights between neighbours in one number, at most
 _WIDEST, _TALLEST = 1.25, 1.9  # symbol heights; a larger mark is two symbols that touch
+_OVERLAPPING = 1.45  # symbol heights; so is a mark this tall, if it has much ink on each side
+_OWN_INK = 0.55  # of a usual symbol's ink; the tail of a 7 or a 9 has less
 
 
 def cut_apart(
     grid: Grid, writing: Writing, members: Integers, size: float
 ) -> tuple[Integers, set[int]]:
-    """Part symbols that touch through a wall. Returns all the marks, and the parted ones."""
+    """Split symbols that touch across a border. Returns all the marks, and the split ones."""
     marks, parted = writing.marks, set()
+    areas = marks.areas[members[marks.heights[members] > 0.6 * size]]
+    least_ink = _OWN_INK * float(np.median(areas)) if len(areas) else np.inf
     for axis, view, longest in ((0, grid.transposed, _WIDEST), (1, grid, _TALLEST)):
         lengths, middles = ((marks.widths, marks.y), (marks.heights, marks.x))[axis]
-        for mark in members[lengths[members] > longest * size].tolist():
+        for mark in members[lengths[members] > min(longest, _OVERLAPPING) * size].tolist():
             start, stop = marks.boxes[mark, axis::2]
             for index, border in enumerate(view.level[1:-1], 1):
                 place = round(border.rows[int(middles[mark])])
-                if min(place - start, stop - place) > 0.4 * longest * size:
+                shorter = min(place - start, stop - place) / size
+                is_long = stop - start > longest * size and shorter > 0.4 * longest
+                if is_long or (
+                    shorter > _OVERLAPPING / 3 and min(marks.sides(mark, axis, place)) > least_ink
+                ):
                     if view.walls[index, view.corners[0][index, 1:-1].searchsorted(middles[mark])]:
                         parted |= {mark, len(marks)}
                         members = np.r_[members, len(marks)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkprop.model.formats import DIGITS
-from inkprop.model.ink.box import Box
+from inkprop.model.ink.box import Box, around
 from inkprop.model.reading.answer import GUESS, Number, Symbol
 from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
@@ -11,6 +11,8 @@ from inkprop.model.reading.page.writing import Writing
 _LARGEST = 0.35  # symbol heights
 _ROUND = 2.1  # a point is less than so many times as long as it is wide
 _DARK = 0.6  # of the darkness of the writing beside it
+_LEADING = 0.6  # symbol heights between a point and a number that starts with it, at most
+_SAME = 1.3  # a symbol that is no more than so many times as large as a point is that point
 _HIGHEST = 0.3  # of the way down its neighbours
 
 
@@ -36,12 +38,17 @@ def points_in(writing: Writing, piece: Piece) -> list[Box]:
 
 
 def with_point(number: Number, points: list[Box]) -> Number:
-    """A number of digits alone gets the one point that lies inside it, and is then unsure."""
+    """A number of digits alone gets the one point that lies in or before it, and is then unsure."""
     symbols, box = number.symbols, number.box
     if not all(symbol.text in DIGITS for symbol in symbols):
         return number
-    inside = [point for point in points if symbols[0].box.x < point.x < symbols[-1].box.x]
+    start = box.left - _LEADING * min(symbol.box.height for symbol in symbols)
+    inside = [point for point in points if start < point.x < symbols[-1].box.x]
     if len(inside) == 1:
-        place = sum(symbol.box.x < inside[0].x for symbol in symbols)
-        symbols = (*symbols[:place], Symbol(".", GUESS, inside[0]), *symbols[place:])
+        (point,) = inside
+        # The network may have read the point itself as a digit.
+        digits = [symbol for symbol in symbols if symbol.box.size > _SAME * point.size]
+        place = sum(symbol.box.x < point.x for symbol in digits)
+        symbols = (*digits[:place], Symbol(".", GUESS, point), *digits[place:])
+        box = around([box, point])
     return Number(symbols, min(number.confidence, GUESS), box) if inside else number

@@ -1,4 +1,4 @@
-"""Reads a whole picture: which way is up, its tables and lines, and then what they say."""
+"""Reads a whole picture: finds which way is up, finds its tables and lines, and reads them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,10 +8,11 @@ import numpy as np
 
 from inkprop.model.arrays import Pixels
 from inkprop.model.ink.box import Box, around
-from inkprop.model.reading.answer import GUESS, Answer, Line, Number, Table
+from inkprop.model.reading.answer import GUESS, Answer, Line, Number, Symbol, Table
 from inkprop.model.reading.page.context import in_context
 from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
+from inkprop.model.reading.page.lookalikes import compared
 from inkprop.model.reading.page.orientation import ReadCrops, upright
 from inkprop.model.reading.page.pieces import Block, Piece
 from inkprop.model.reading.page.points import points_in, with_point
@@ -21,7 +22,8 @@ from inkprop.model.reading.page.slope import find_slope
 from inkprop.model.reading.page.smudges import without_smudges
 from inkprop.model.reading.page.writing import Writing
 
-_BATCH = 300  # crops are read until they are so many times as wide as high, between two reports
+_SLANTED = 0.25  # the least width of the stem of a 7, as a share of its height
+_BATCH = 300  # the total width of the crops between two progress reports, in crop heights
 
 
 def read_page(
@@ -55,8 +57,14 @@ def read_page(
     for start, stop in pairwise([*starts, len(pieces)]):
         report(0.4 + 0.6 * float(work[start] / work[-1]))
         read += read_crops([crop.grey for crop in crops[start:stop]])
-    lines = without_smudges(dict(zip(pieces, read, strict=True)), layout.writing)
-    for piece, crop in zip(pieces, crops, strict=True):
+    lines, crop_of = dict(zip(pieces, read, strict=True)), dict(zip(pieces, crops, strict=True))
+    loose = [piece for block in layout.blocks if not block.is_table for piece in block.written]
+    lines |= without_smudges({piece: lines[piece] for piece in loose}, layout.writing)
+    for cells in (block.written for block in layout.blocks if block.is_table):
+        kept = without_smudges({cell: lines[cell] for cell in cells}, layout.writing)
+        revised = compared([kept[cell] for cell in cells], [crop_of[cell].grey for cell in cells])
+        lines.update(zip(cells, revised, strict=True))
+    for piece, crop in crop_of.items():
         lines[piece] = _placed(lines[piece], piece, crop, layout.writing)
     blocks = (_block(block, lines, layout.writing.sheet) for block in layout.blocks)
     report(1.0)
@@ -64,7 +72,7 @@ def read_page(
 
 
 def _placed(line: Line, piece: Piece, crop: Crop, writing: Writing) -> Line:
-    """With its boxes in the picture's pixels, and no more confidence than its place has."""
+    """With its boxes in the picture's pixels, and unsure if its position or its ink is in doubt."""
     most = GUESS if piece.doubtful else 1.0
 
     def moved(box: Box) -> Box:
@@ -74,10 +82,20 @@ def _placed(line: Line, piece: Piece, crop: Crop, writing: Writing) -> Line:
     numbers, confidence = [], min(line.confidence, most)
     for number in line.numbers:
         symbols = tuple(replace(symbol, box=moved(symbol.box)) for symbol in number.symbols)
-        number = Number(symbols, min(number.confidence, most), around(s.box for s in symbols))
+        is_whole = not any(_may_have_lost_stroke(s, crop, writing) for s in number.symbols)
+        sure = min(number.confidence, most if is_whole else GUESS)
+        number = Number(symbols, sure, around(s.box for s in symbols))
         numbers.append(with_point(number, points))
         confidence = min(confidence, numbers[-1].confidence)
     return Line(tuple(numbers), confidence)
+
+
+def _may_have_lost_stroke(symbol: Symbol, crop: Crop, writing: Writing) -> bool:
+    """A stroke that lies on a ruling is erased with it. Then 7 looks like 1, and 2 like 7."""
+    box = crop.in_sheet(symbol.box)
+    if symbol.text == "1":
+        return box.width > _SLANTED * box.height and writing.is_ruled_along(box, box.top - 1)
+    return symbol.text == "7" and writing.is_ruled_along(box, box.bottom)
 
 
 def _block(block: Block, lines: dict[Piece, Line], sheet: Sheet) -> Line | Table | None:

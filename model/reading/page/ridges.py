@@ -54,7 +54,7 @@ class Ridges:
         )
         linked = alike & (np.abs(drop) < 0.5 + STEEPEST * self.step)
         linked &= ~linked[after] | (np.abs(drop[after] - drop) < 0.8 * self.tolerance)
-        # Each round doubles how far along its run a ridge can see.
+        # Pointer jumping: each round doubles how far along its run a ridge points.
         length, end = linked.astype(np.intp), np.where(linked, after, np.arange(len(keys)))
         while (more := length[end]).any():
             length, end = length + more, end[end]
@@ -74,7 +74,7 @@ class Ridges:
         return bool(jumps[max(0, len(jumps) - 3) // 3] < _STEADY)
 
     def course(self, points: list[int]) -> Floats:
-        """Their rows, except where darker writing has drawn them aside."""
+        """Their rows, except where darker writing has shifted them."""
         rows, rises = self.row[points], self.rise[points]
         own = rises < 1.6 * np.sort(rises)[len(rises) // 2]
         own[[0, -1]] = True
@@ -82,7 +82,7 @@ class Ridges:
         return course
 
     def followed(self, seed: list[int], longest_gap: int) -> list[int]:
-        """The seed, continued both ways. Its ends may have strayed, so it grows from its middle."""
+        """The seed, continued both ways from its middle, since its ends may be off the ruling."""
         trim = len(seed) // 4
         core = seed[trim : len(seed) - trim]
         return self._onward(self._onward(core, 1, longest_gap)[::-1], -1, longest_gap)[::-1]

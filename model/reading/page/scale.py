@@ -22,7 +22,7 @@ _MANY = 12  # symbols in it
 _MOST_PIXELS = 40_000_000  # bounds the memory that tiny writing on a huge scan takes
 _ENOUGH = 24  # pixels to a symbol; a picture is reduced as long as so many are left
 _CLEAR = 9  # pixels to a symbol, from which its size can be trusted
-_RULED = 0.85  # if so much of the ink hangs together with rulings, the writing may touch them
+_RULED = 0.85  # if so much of the ink is connected to rulings, the writing may touch them
 _GUESS = 25  # symbols along the shorter side, where nothing else shows their size
 
 
@@ -52,7 +52,7 @@ def find_sheet(grey: Pixels) -> Sheet | None:
     size = usual.size * factor
     if factor > 2 * finest:
         size = _closer_look(picture, inverted, factor, marks, usual) or size
-    # A first look's worth of pixels is cheap, and keeps thin rulings and smaller writing.
+    # The first look's resolution is cheap, and keeps thin rulings and smaller writing.
     best = int(np.clip(size // _ENOUGH, finest, max(finest, factor, size // (3 * _ENOUGH))))
     size = max(size / best, SMALLEST_SYMBOL)
     small = small if best == factor else picture.reduce(best)
@@ -70,7 +70,7 @@ def _look(picture: Image.Image, inverted: bool, is_finest: bool) -> _Look:
     ink, light = ink_of(picture, inverted, window)
     faintest, on_paper = grain_of(ink, light, window / 2), ink * ~desk_of(ink, light, window / 2)
     marks = find_marks(on_paper, faintest) or find_marks(ink, faintest)
-    # From afar, a speck may be a symbol.
+    # At low resolution, a speck may be a symbol.
     least = SMALLEST_SYMBOL if is_finest else SMALLEST_SYMBOL / 2
     if ruled_share(marks) < _RULED:
         return _Look(marks, usual_writing(marks, least))
@@ -88,7 +88,7 @@ def _look(picture: Image.Image, inverted: bool, is_finest: bool) -> _Look:
 def _closer_look(
     picture: Image.Image, inverted: bool, factor: int, marks: Marks, usual: Usual
 ) -> float | None:
-    """The size of a symbol, if what seemed one from afar is a word or a whole table."""
+    """The size of a symbol, if what seemed one at low resolution is a word or a whole table."""
     mark = np.argmax(marks.darkness * marks.areas * (np.abs(marks.sizes / usual.size - 1) < 0.5))
     closer = factor // 3
     middle, half = np.array([marks.x[mark], marks.y[mark]]) * factor, _CLOSE_UP * closer // 2

@@ -16,7 +16,7 @@ _FEWEST = 4  # symbols; fewer may be out of line by chance
 
 
 def find_slope(sheet: Sheet) -> float:
-    """In radians, falling to the right, within 45° of level. A quarter turn is not told apart."""
+    """In radians, falling to the right, within 45° of level. Quarter turns are found later."""
     marks, size = sheet.marks, sheet.size
     clear = marks.darkness > 0.3 * sheet.darkness
     is_shadow = marks.at_edge & (marks.areas > 0.3 * marks.widths * marks.heights)

@@ -8,8 +8,9 @@ from inkprop.model.reading.page.pieces import Piece
 from inkprop.model.reading.page.writing import Writing
 
 _PALE = 0.55  # of the usual darkness
-_SAME_INK = 1.35  # writing that is up to so many times as dark may be in the same ink
+_SAME_INK = 1.5  # writing that is up to so many times as dark may be in the same ink
 _FEWEST = 3  # sure readings in a pale ink, which show that it is used for writing
+_CERTAIN = 0.98  # the confidence that other pale ink needs, to be kept
 _LOWEST, _TALLEST = 0.6, 1.8  # symbol heights
 
 
@@ -34,7 +35,7 @@ def without_smudges(lines: dict[Piece, Line], writing: Writing) -> dict[Piece, L
     kept = dict(lines)
     for piece in pale:
         is_known_ink = inks.searchsorted(_SAME_INK * _darkness(piece, writing)) >= _FEWEST
-        if not (has_symbol_height(piece) and (is_known_ink or is_sure(piece))):
+        if not (has_symbol_height(piece) and (is_known_ink or lines[piece].confidence > _CERTAIN)):
             kept[piece] = Line((), GUESS)
         elif not is_known_ink:
             piece.doubtful = True

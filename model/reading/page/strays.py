@@ -1,4 +1,4 @@
-"""Lines in a grid that are only strokes of writing, creases, or scraps of paler lines."""
+"""Lines in a grid that are only strokes of writing, creases, or parts of paler lines."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def without_strays(grid: Grid, size: float) -> Grid:
         for index, border in enumerate(grid.level)
         if grid.walls[index].any() and not _is_stray(grid, index, solidity[index], size)
     ]
-    # Pale lines that are mostly lost are a poorer guide to the rows than the writing is.
+    # Pale lines that are mostly lost are a worse guide to the rows than the writing.
     pale = [border for border in grid.level if grid.is_pale(border)]
     if len(pale) >= _MANY_PALE and 2 * sum(border in kept for border in pale) < len(pale):
         kept = [border for border in kept if border not in pale]
@@ -28,7 +28,7 @@ def without_strays(grid: Grid, size: float) -> Grid:
 
 
 def _is_stray(grid: Grid, index: int, solidity: float, size: float) -> bool:
-    """`solidity` is how much of it is inked, beside the others. Strokes in a row leave breaks."""
+    """`solidity` is its inked share, relative to the others. A row of strokes has breaks."""
     border, walls = grid.level[index], grid.walls[index]
     share = float(walls.mean())
     is_short = max(map(len, border.rulings)) < LONG * size

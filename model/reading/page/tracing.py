@@ -1,6 +1,6 @@
-"""Follows rulings across a sheet, though they bend, fade, or pass under writing.
+"""Follows rulings across a sheet, even where they bend, fade, or pass under writing.
 
-Everything here speaks of level rulings. Upright ones are found in the transposed sheet.
+The code is written for horizontal rulings. Vertical ones are found in the transposed sheet.
 """
 
 from dataclasses import dataclass

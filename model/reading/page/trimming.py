@@ -1,4 +1,4 @@
-"""Checks a grid against its writing: not every line parts cells, and not every mark is writing."""
+"""Removes the lines of a grid that separate no cells, and the marks that are parts of rulings."""
 
 import numpy as np
 

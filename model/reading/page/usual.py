@@ -11,6 +11,7 @@ _SLENDER = 45  # a symbol is seldom more than so many stroke widths long; ruling
 _SOLID = 3  # what is fewer stroke widths long is a blot or a shaded area
 _WINDING = 4.5  # a symbol's strokes are seldom more than so many times its size; a grid's are
 _UNLIKELY = 0.04  # the weight that is left to a box, and to what runs out of the picture
+_BLOCK, _FILLED = 35, 0.6  # a block's least side in pixels, and the inked share of its box
 _COMPARED = 200  # of the largest marks are searched for boxes
 
 
@@ -20,11 +21,14 @@ class Usual(NamedTuple):
 
 
 def usual_writing(marks: Marks, least: float) -> Usual | None:
-    """Whichever way up it is. Marks that are smaller than `least` have no say."""
+    """It works in any orientation. Marks that are smaller than `least` are ignored."""
     slenderness, winding = _shape(marks)
     weights = marks.weights(np.s_[:]) * ((slenderness < 4 * _SLENDER) & (marks.sizes >= least))
     weights /= 1 + (slenderness / _SLENDER) ** 4 + (_SOLID / slenderness) ** 4
     weights /= 1 + (winding / _WINDING) ** 6
+    # The background between light symbols shows as solid blocks.
+    is_block = np.minimum(marks.widths, marks.heights) > _BLOCK
+    weights[is_block & (marks.areas > _FILLED * marks.widths * marks.heights)] *= _UNLIKELY
     weights[marks.at_edge] *= _UNLIKELY
     weights[_boxes(marks, weights)] *= _UNLIKELY
     if not weights.any():
@@ -38,7 +42,7 @@ def usual_writing(marks: Marks, least: float) -> Usual | None:
 
 
 def ruled_share(marks: Marks) -> float:
-    """The share of the ink that hangs together in long lines and grids."""
+    """The share of the ink that is connected in long lines and grids."""
     slenderness, winding = _shape(marks)
     amounts = marks.areas * marks.darkness
     is_ruled = (slenderness > 2 * _SLENDER) | (winding > 1.5 * _WINDING)

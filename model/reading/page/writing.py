@@ -14,6 +14,9 @@ from inkprop.model.reading.page.sheet import Sheet
 from inkprop.model.reading.page.tracing import Mesh, Ruling
 
 _PALEST = 0.2  # of the usual darkness; a paler mark is dirt, or shows through from the back
+_PALE = 0.45  # of the usual darkness
+_LIKE_PATTERN = 2.0  # times the darkness of the paper's lines; they are darker where they cross
+_THIN = 0.15  # symbol sizes
 _TEETH = 4  # at least, in a comb
 _SMALL = 0.35  # of a symbol's height; a smaller mark is a point at most
 
@@ -23,7 +26,8 @@ class Writing:
     sheet: Sheet
     ink: Pixels  # without the rulings
     marks: Marks
-    remains: Integers  # the marks that are bits of rulings
+    remains: Integers  # the marks that are remnants of rulings
+    on_ruling: Mask  # the pixels where a ruling was erased
 
     def candidates(self) -> Integers:
         """The marks that may be writing."""
@@ -36,7 +40,7 @@ class Writing:
         return np.flatnonzero(kept)
 
     def height(self, members: Integers) -> float:
-        """The height of a usual symbol among some marks. Small ones have little say."""
+        """The height of a usual symbol among some marks. Small ones have little weight."""
         if not len(members):
             return self.sheet.size
         heights = self.marks.heights[members]
@@ -49,7 +53,7 @@ class Writing:
         return float(2 * self.marks.areas[members].sum() / self.marks.outlines[members].sum())
 
     def are_large(self, members: Integers, size: float) -> Mask:
-        """Which marks are large enough to mean something by themselves."""
+        """Which marks are large enough to be a symbol."""
         return self.marks.sizes[members] >= _SMALL * size
 
     def at_edge(self, members: Integers) -> Mask:
@@ -64,6 +68,12 @@ class Writing:
     def cut_off(self, members: Integers, size: float) -> Integers:
         """The marks of which the picture's edge may hide a part that matters."""
         return members[self.at_edge(members) & self.are_large(members, size)]
+
+    def is_ruled_along(self, box: Box, y: float) -> bool:
+        """Whether an erased ruling ran through row `y` across the whole of a box."""
+        row = self.on_ruling[min(max(round(y), 0), len(self.on_ruling) - 1)]
+        part = row[max(0, round(box.left) - 2) : max(0, round(box.right) + 2)]
+        return bool(len(part) and part.mean() > 0.8)
 
     def in_order(self, members: Integers) -> Integers:
         """From left to right."""
@@ -85,16 +95,23 @@ class Writing:
         return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
 
-def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling]) -> Writing:
-    """`brackets` are those of the upright rulings that belong to no table."""
+def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling], pattern: Mesh) -> Writing:
+    """`brackets` are the upright rulings that belong to no table. `pattern` is the lines of
+    squared or lined paper."""
     ink, erased = without_rulings(sheet.ink, rulings, sheet.size)
     marks = find_marks(ink, sheet.faintest, max(5, round(sheet.size / 5)))
     on_ruling = erased > 0
-    # A point or a minus sign on a ruling is told from a bit of it by being much darker.
+    # A point or a minus sign on a ruling is much darker than a remnant of the ruling.
     darker = marks.count(on_ruling & (ink // 3 > erased // 2) & (ink > 0.6 * sheet.darkness))
     share = marks.count(on_ruling) / marks.areas
     remains = (share > np.where(marks.sizes < _SMALL * sheet.size, 0.5, 0.75)) & (darker < 3)
     remains[_teeth(marks, share > 0, sheet.size)] = True
+    if printed := [ruling.darkness for ruling in pattern.level + pattern.upright]:
+        # Stretches of the paper's lines that were not traced are thin, and as pale as the others.
+        darkest = min(_LIKE_PATTERN * float(np.median(printed)), _PALE * sheet.darkness)
+        is_thin = marks.areas < _THIN * sheet.size * (marks.widths + marks.heights)
+        is_straight = np.minimum(marks.widths, marks.heights) < 0.25 * marks.sizes
+        remains |= (marks.darkness < darkest) & is_thin & (is_straight | (share > 0))
     for bracket in brackets:  # what turns sideways at either end is its hook
         for y in (bracket.start, bracket.stop):
             end = np.array([bracket.at(np.array(y)), y])
@@ -102,7 +119,7 @@ def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling]) -> Writing
             remains |= (
                 (gaps < 0.2 * sheet.size) & (marks.widths > 0.9 * marks.heights) & (share > 0)
             )
-    return Writing(sheet, ink, marks, np.flatnonzero(remains))
+    return Writing(sheet, ink, marks, np.flatnonzero(remains), on_ruling)
 
 
 def _teeth(marks: Marks, on_ruling: Mask, size: float) -> list[int]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import Number, Symbol, Table
 from inkprop.model.reading.page.context import in_context
@@ -32,3 +34,20 @@ def test_among_single_digits_a_doubtful_word_is_taken_for_a_digit():
     word = Number((Symbol("?", 0.6, TALL, second=("8", 0.3)),), 0.6, TALL)
     assert column(*[cell("1")] * 6, word)[-1] == ("8", True)
     assert column(*[cell("12")] * 6, word)[-1] == ("?", True)
+
+
+def test_among_single_digits_a_stray_sign_is_dropped_and_a_minus_is_kept():
+    stray, minus, sure = (
+        replace(cell(t), confidence=c) for t, c in (("8=", 0.6), ("-8", 0.6), ("8=", 1))
+    )
+    found = column(*[cell("1")] * 9, stray, minus, sure)[-3:]
+    assert found == [("8", True), ("-8", True), ("8=", False)]
+
+
+def test_an_unsure_number_gets_its_columns_point_only_at_its_widest_gap():
+    def spaced(*lefts):
+        symbols = (Symbol(s, 1.0, Box(x, 0, x + 10, 20)) for s, x in zip("125", lefts, strict=True))
+        return Number(tuple(symbols), 0.7, TALL)
+
+    found = column(*[cell("4.75")] * 8, spaced(0, 20, 32), spaced(0, 12, 32))[-2:]
+    assert found == [("1.25", True), ("125", True)]

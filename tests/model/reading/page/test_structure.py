@@ -11,7 +11,7 @@ from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import Line, Number, Symbol, Table
 from inkprop.model.reading.page.reading import read_page
 
-from camera import photograph
+from camera import photograph, shadowed
 from forms import KINDS, Form, table
 
 
@@ -232,3 +232,74 @@ def test_a_point_that_the_network_passes_over_is_put_back(text, unsure):
     page.write(text, 300, 200)
     answer = read_page(np.asarray(page.picture()), digits_only, turns=0)
     assert (answer.text, answer.unsure) == (text, unsure)
+
+
+def reads_as(text, confidence=1.0):
+    """A reader that gives one symbol, whose box is around the crop's ink."""
+
+    def read(crop):
+        y, x = np.nonzero(crop < (255 + int(crop.min())) / 2)
+        box = Box(x.min(), y.min(), x.max() + 1, y.max() + 1)
+        return Line((Number((Symbol(text, confidence, box),), confidence, box),), confidence)
+
+    return lambda crops: list(map(read, crops))
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [("crossing", 101), ("crossing", 109), ("merged", 103), ("on squared paper", 105)],
+)
+def test_touching_rows_a_stroke_on_a_missing_wall_and_untraced_paper_lines(kind, seed):
+    rng = np.random.default_rng([seed, KINDS.index(kind)])
+    sheet, cells = table(kind, rng)
+    (found,) = structure(photograph(sheet, rng)).blocks
+    assert written(texts(found)) == written(cells)
+
+
+def test_a_table_that_is_half_in_shadow():
+    rng = np.random.default_rng(5)
+    sheet, cells = table("printed", rng, (5, 4))
+    (found,) = structure(shadowed(photograph(sheet, rng), rng)).blocks
+    assert written(texts(found)) == written(cells)
+
+
+def test_an_empty_cell_in_deep_shadow_is_unsure():
+    page = form()
+    page.grid([40, 220, 400, 580], [60, 130, 200])
+    page.write("27", 310, 95)
+    grey = np.asarray(page.picture()) * np.interp(np.arange(640), [380, 460], [1, 0.42])
+    row = structure(grey.astype(np.uint8)).tables[0].rows[1]
+    assert [(cell.text, cell.unsure) for cell in row] == [("", False), ("", False), ("", True)]
+
+
+@pytest.mark.parametrize(
+    ("count", "confidence", "expected"),
+    [(1, 0.95, ("", True)), (1, 1.0, ("3", True)), (4, 0.95, ("3", False))],
+)
+def test_pale_ink_is_trusted_only_if_other_cells_have_it_too(count, confidence, expected):
+    page = form()
+    page.grid(np.arange(40, 601, 80), [60, 130, 200, 270])
+    for index in range(14 + count):
+        page.ink = 20 if index < 14 else 195
+        page.write("3", 80 + 80 * (index % 7), 95 + 70 * (index // 7))
+    answer = read_page(np.asarray(page.picture()), reads_as("3", confidence), turns=0)
+    cell = answer.tables[0].rows[2][0]
+    assert (cell.text, cell.unsure) == expected
+
+
+def test_a_one_that_hangs_from_a_ruling_may_be_a_seven():
+    page = form()
+    page.grid([40, 220, 400], [60, 130, 200], width=2.5)
+    for x, top in ((130, 130), (310, 150)):
+        page.write("27", x, 95)
+        page.stroke([(x - 8, top), (x + 8, top), (x - 4, top + 28)], 40, 2.5)
+    answer = read_page(np.asarray(page.picture()), reads_as("1"), turns=0)
+    assert [cell.unsure for cell in answer.tables[0].rows[1]] == [True, False]
+
+
+def test_remnants_of_a_border_are_no_minus_signs():
+    page = form()
+    page.grid([40, 220, 400], [60, 130, 200])
+    page.write("27", 130, 95)
+    page.stroke([(100, 216), (118, 216)], page.ink, 2)
+    assert len(structure(page.picture()).blocks) == 1
