@@ -44,7 +44,7 @@ def _erase(ink: Pixels, erased: Pixels, ruling: Ruling, size: float) -> None:
 def _along(pixels: Pixels, usual: Pixels, size: float) -> Mask:
     """The columns in which a stroke runs along the ruling, as the top of a 7 may."""
     amounts = np.sum(pixels, axis=0, where=usual > usual.max() // 3, dtype=np.float32)
-    is_thick = (amounts > _THICKER * np.median(amounts))[None]
+    is_thick = np.atleast_2d(amounts > _THICKER * np.median(amounts))
     # It is thick where other lines cross it too, but there the ink goes on at its side.
     beside = np.maximum(pixels[0], pixels[-1])[None]
     is_clear, is_joined = beside < usual.max() // 4, beside > usual.max() // 2
