@@ -15,7 +15,7 @@ import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.nn.backpropagation import Batch, backpropagate
-from inkprop.model.nn.fast.pooled_convolution import for_training
+from inkprop.model.nn.fast.reordering import pooling_first
 from inkprop.model.nn.fast.worker_process import WorkerLost, WorkerProcess
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.network import Network
@@ -33,7 +33,7 @@ class Job(NamedTuple):
 
     def run(self, network: Network) -> Tally:
         with cores.alone():
-            return backpropagate(for_training(network, self.first), *self)
+            return backpropagate(pooling_first(network), *self)
 
 
 class GradientWorker:

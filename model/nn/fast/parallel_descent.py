@@ -10,7 +10,7 @@ from inkprop.model.arrays import Floats
 from inkprop.model.nn.backpropagation import Batch, backpropagate
 from inkprop.model.nn.descent import Descent
 from inkprop.model.nn.fast.gradient_worker import GradientWorker, Job
-from inkprop.model.nn.fast.pooled_convolution import for_training
+from inkprop.model.nn.fast.reordering import pooling_first
 from inkprop.model.nn.layer import Mode
 from inkprop.model.nn.layers.convolution import Convolution
 from inkprop.model.nn.tally import Tally
@@ -50,7 +50,7 @@ class ParallelDescent(Descent):
         fewest = _FEWEST_LINES if network.reads_lines else _FEWEST_SAMPLES
         parts = cores.split(size, max(fewest, _FEWEST_BYTES // network.bytes_per_sample))
         if len(parts) == 1 or not self._convolves:
-            network = for_training(network, self.first)
+            network = pooling_first(network)
             return backpropagate(network, batch, mode, 1 / size, self.smoothing, self.first)
         own, *others = (
             Job(

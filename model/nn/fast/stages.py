@@ -2,18 +2,15 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 
 from inkprop.model import cores
 from inkprop.model.arrays import Floats
-from inkprop.model.nn.fast import tiles, winograd
+from inkprop.model.nn.fast import tiles
 from inkprop.model.nn.fast.batch_convolution import Arranged, BatchConvolution
-from inkprop.model.nn.fast.channels_last import ChannelsLastConvolution
 from inkprop.model.nn.fast.products import product
 from inkprop.model.nn.layer import BATCH, Layer, Mode
 from inkprop.model.nn.layers.batch_normalisation import EPSILON, BatchNormalisation
@@ -21,14 +18,12 @@ from inkprop.model.nn.layers.convolution import Convolution
 from inkprop.model.nn.layers.dense import Dense
 from inkprop.model.nn.layers.dropout import Dropout
 from inkprop.model.nn.layers.max_pooling import MaxPooling
-from inkprop.model.nn.layers.padding import Padding
 from inkprop.model.nn.layers.relu import ReLU
 
 Stage: TypeAlias = Callable[[Floats], Floats]
 
-# Both count the values in the largest output of a convolution.
-_FEWEST_VALUES = 16_000  # for one image; with fewer, the usual layout is faster than channels last
-_CACHED_VALUES = 500_000  # for all the images that are taken together
+_CACHED_VALUES = 300_000  # a convolution is done in bands of rows, with about this much output
+_BAND_STEP = 6  # rows; Winograd's algorithm is fastest on a multiple of this, for 3×3 filters
 
 
 def plain_stage(layer: Layer, mode: Mode) -> Stage:
@@ -37,37 +32,17 @@ def plain_stage(layer: Layer, mode: Mode) -> Stage:
 
 
 def fast_stages(layers: list[Layer]) -> Iterator[Stage]:
-    for kind, group in groupby(_merged(layers), type):
-        if kind is _ChannelsLastBlock:
-            yield _Convolutions([each for each in group if isinstance(each, _ChannelsLastBlock)])
-        else:
-            yield from group
-
-
-def _merged(layers: list[Layer]) -> Iterator[Stage]:
     """Each layer with weights becomes a block, with as many of the next layers as possible."""
     waiting = [layer for layer in layers if type(layer) is not Dropout]
-    convolutions = [layer for layer in layers if type(layer) is Convolution]
-    channels_last = _largest_output(convolutions) >= _FEWEST_VALUES and all(
-        max(layer.size) <= winograd.LONGEST for layer in convolutions
-    )
     while waiting:
-        layer, border = waiting.pop(0), (0, 0)
-        if channels_last and type(layer) is Padding and waiting[0] in convolutions:
-            border = layer.border
-            layer = waiting.pop(0)
+        layer = waiting.pop(0)
         if type(layer) not in (Convolution, Dense):
             yield plain_stage(layer, BATCH)
             continue
-        is_channels_last = channels_last and layer in convolutions
-        block = _ChannelsLastBlock(layer, border) if is_channels_last else _Block(layer)
+        block = _Block(layer)
         while waiting and block.take(waiting[0]):
             waiting.pop(0)
         yield block
-
-
-def _largest_output(layers: Iterable[Layer]) -> int:
-    return max((math.prod(layer.output_shape) for layer in layers), default=0)
 
 
 class _Block:
@@ -99,62 +74,27 @@ class _Block:
         return True
 
     def __call__(self, x: Floats) -> Floats:
-        W = self._W
-        if W.ndim == 2:
-            return self._finish(product(W, x), lambda values: values[:, None])
-        y = self._pooled(BatchConvolution(x, W, self._arranged).output())
-        return self._finish(y, lambda values: values[:, None, None])
+        if self._W.ndim == 2:
+            return self._finish(product(self._W, x))
+        (H, _, width, N), (F, _, p, _) = x.shape, self._W.shape
+        pooled = math.prod(rows for rows, _ in self._pools)  # rows of output that become one
+        step = math.lcm(pooled, _BAND_STEP)
+        height = step * max(1, round(_CACHED_VALUES / (F * width * N * step)))
+        bands = cores.chunks((H - p + 1) // pooled * pooled, height)
+        outputs = [self._convolved(x[band.start : band.stop + p - 1]) for band in bands]
+        return np.concatenate(outputs) if len(outputs) > 1 else outputs[0]
 
-    def _pooled(self, y: Floats) -> Floats:
+    def _convolved(self, x: Floats) -> Floats:
+        y = BatchConvolution(x, self._W, self._arranged).output()
         for size in self._pools:
             y = tiles.largest(y, *size)
-        return y
+        return self._finish(y)
 
-    def _finish(self, y: Floats, matched: Stage) -> Floats:
-        """In place. `matched` takes a value for each filter or unit, and shapes it to match y."""
+    def _finish(self, y: Floats) -> Floats:
+        channels = (-1, 1) if y.ndim == 2 else (-1, 1, 1)
         if self._sign is not None:
-            y *= matched(self._sign)
-        y += matched(self._shift)
+            y *= self._sign.reshape(channels)
+        y += self._shift.reshape(channels)
         if self._relu:
             np.maximum(y, np.zeros_like(y[0]), out=y)
         return y
-
-
-class _ChannelsLastBlock(_Block):
-    """It adds the padding itself, and takes and returns images as (H, W, N, C)."""
-
-    def __init__(self, layer: Layer, border: tuple[int, int]) -> None:
-        super().__init__(layer)
-        self._border, self.layer = border, layer
-
-    @cached_property
-    def _convolve(self) -> Stage:
-        return ChannelsLastConvolution(self._W, self._border)
-
-    def __call__(self, x: Floats) -> Floats:
-        y = self._convolve(x)
-        N, F = y.shape[2:]
-        y = self._pooled(y.reshape(len(y), 1, -1, N * F))  # as if each channel were a sample
-        rows = y.reshape(len(y), -1)  # numpy is fastest on long rows
-        rows = self._finish(rows, lambda values: values[None].repeat(y[0].size // F, 0).ravel())
-        return rows.reshape(len(y), -1, N, F)
-
-
-class _Convolutions:
-    """Runs blocks one after another, on a few of the images (H, C, W, N) at a time."""
-
-    def __init__(self, blocks: list[_ChannelsLastBlock]) -> None:
-        self._blocks = blocks
-        largest = _largest_output(block.layer for block in blocks)
-        self._values_per_column = largest / blocks[0].layer.input_shape[2]
-
-    def __call__(self, x: Floats) -> Floats:
-        _, _, width, N = x.shape
-        parts = math.ceil(N * width * self._values_per_column / _CACHED_VALUES)
-        outputs = []
-        for part in cores.chunks(N, math.ceil(N / parts)):
-            y = x[..., part].transpose(0, 2, 3, 1)
-            for block in self._blocks:
-                y = block(y)
-            outputs.append(y.transpose(2, 3, 0, 1).copy())  # the order that flattening needs
-        return np.concatenate(outputs).transpose(2, 1, 3, 0)

@@ -8,7 +8,7 @@ from inkprop.model.errors import InkpropError
 from inkprop.model.nn.backpropagation import backpropagate
 from inkprop.model.nn.descent import Descent
 from inkprop.model.nn.fast import stages
-from inkprop.model.nn.fast.pooled_convolution import PooledConvolution, for_training
+from inkprop.model.nn.fast.reordering import pooling_first
 from inkprop.model.nn.gradient_check import check, numerical_gradient
 from inkprop.model.nn.initial_weights import initialise
 from inkprop.model.nn.layer import BATCH, DRAWING, Mode
@@ -71,38 +71,29 @@ def test_scoring_gives_what_the_layers_give(text, small):
     width=st.integers(14, 45),
     count=st.integers(1, 5),
 )
-def test_scoring_with_the_channels_last_gives_the_same(size, border, after, width, count):
+def test_scoring_in_bands_of_rows_gives_the_same(size, border, after, width, count):
     text = "pad1 conv3x3 relu pad{}x{} conv4x{}x{} ".format(*border, *size) + after
     rows = Network(f"{text} dense2", side=32).layers[-3].output_shape[0]
     network = random_network(f"{text} avgpool{rows}x1 conv3x1 ctc")
     images = np.random.default_rng(width).integers(256, size=(count, 32, width), dtype=np.uint8)
     expected = network.forward(network.input_for(images))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(stages, "_FEWEST_VALUES", 0)
-        patch.setattr(stages, "_CACHED_VALUES", 8000)
+        patch.setattr(stages, "_CACHED_VALUES", 1)
         np.testing.assert_allclose(network.outputs(images), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "conv3x2 relu pool2 conv2x2 relu pool2 dense3",
-        "conv2x3x2 pool2x3 norm dense3",
-        "pad1 conv2x3 pool8x4 norm tanh pad0x1 conv3x4x3 ctc",
-    ],
-)
-def test_the_merged_first_layers_match_finite_differences(text):
-    network = random_network(text, side=8).copy(np.float64)
-    batch, first = (LINES, 1) if network.reads_lines else (BATCH_OF_8, 0)
+def test_pooling_before_relu_gives_the_gradient_of_the_written_order():
+    network = random_network("conv3x2 relu pool2 conv2x2 relu pool2 dense3", side=8)
+    network = network.copy(np.float64)
 
     def loss(of=network):
-        return backpropagate(of, batch, Mode(training=True), 1, first=first).loss
+        return backpropagate(of, BATCH_OF_8, Mode(training=True), 1).loss
 
-    expected, merged = numerical_gradient(loss, network.parameters), for_training(network, first)
-    assert isinstance(merged.layers[first], PooledConvolution)
+    expected, reordered = numerical_gradient(loss, network.parameters), pooling_first(network)
+    assert [layer.word for layer in reordered.layers[1:3]] == ["pool2", "relu"]
     plain_loss = loss()
     network.gradients[...] = 0
-    assert loss(merged) == pytest.approx(plain_loss)
+    assert loss(reordered) == pytest.approx(plain_loss)
     np.testing.assert_allclose(network.gradients, expected, atol=1e-5)
 
 
