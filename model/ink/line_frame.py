@@ -12,6 +12,7 @@ from inkprop.model.ink.box import Box
 
 STRETCH = 1.07  # lines are widened, so that narrow neighbours fall into different frames
 WIDTH_STEP = 8  # an input's width is a multiple of this
+_PICTURE_STEP = 2 * WIDTH_STEP  # with fewer widths, more pictures share a batch
 
 _LEAST_ZOOM = 0.42  # the share of a picture's height that is always kept
 _STEP, _MOST_POINTS = 0.7, 500_000  # pixels between a drawing's points, unless they get too many
@@ -39,7 +40,7 @@ def frame_ink(ink: Floats, writing: Box, view: View) -> Framed:
     spare = rows - height
     top = min(max(writing.y - height / 2, min(0, spare / 2)), max(spare, spare / 2))
     left, across = writing.left - 0.2 * height, view.stretch * LINE_HEIGHT / height
-    width = _whole_steps((writing.width + 0.4 * height) * across)
+    width = _whole_steps((writing.width + 0.4 * height) * across, _PICTURE_STEP)
     box = Box(left, top, left + width / across, top + height)
     # Pillow resizes only what lies inside a picture, so the part is cut out with a margin first.
     x, y = math.floor(left), math.floor(top)
@@ -63,7 +64,7 @@ def frame_strokes(strokes: Strokes, view: View) -> Framed:
     down, across = LINE_HEIGHT / height, view.stretch * LINE_HEIGHT / height
     margin = 6 + abs(view.slant) * LINE_HEIGHT / 2
     left, top = left - margin / across, (top + bottom - height) / 2
-    width = _whole_steps((right - left) * across + margin)
+    width = _whole_steps((right - left) * across + margin, WIDTH_STEP)
     placed = [(stroke - (left, top)) * (across, down) for stroke in strokes]
     step = max(_STEP, pen.length(placed) / _MOST_POINTS)
     parts = [pen.evenly_spaced(stroke, step) for stroke in placed]
@@ -78,5 +79,5 @@ def frame_strokes(strokes: Strokes, view: View) -> Framed:
     return Framed(image, Box(left, top, left + width / across, top + height))
 
 
-def _whole_steps(width: float) -> int:
-    return max(2, int(np.ceil(width / WIDTH_STEP))) * WIDTH_STEP
+def _whole_steps(width: float, step: int) -> int:
+    return math.ceil(max(width, 2 * WIDTH_STEP) / step) * step

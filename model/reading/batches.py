@@ -1,9 +1,10 @@
-"""Divides files into batches of about equal work, and reads one batch."""
+"""Divides files into batches, and reads one batch."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from inkprop.model import cores
 from inkprop.model.arrays import Strokes
 from inkprop.model.data.formats import strokes_file
 from inkprop.model.data.formats.picture_file import Picture, open_picture, page_count
@@ -14,8 +15,9 @@ from inkprop.model.reading.answer import Answer
 
 Result = TypeVar("Result")
 
-_BATCH_ITEMS = 48
-_BATCH_BYTES = 100_000  # of files, whose size is the cheapest guess at the work in them
+# A unit of work is so many items, or so many bytes. A file's size is a cheap guess at its work.
+_UNIT_ITEMS, _UNIT_BYTES = 32, 80_000
+_MOST_UNITS = 6  # in a batch
 _SMALL_PIXELS = 250_000  # a larger picture is read by itself, so that only one is in memory
 _MOST_BAD_LINES = 20
 
@@ -31,15 +33,18 @@ class Item(NamedTuple):
     problem: str = ""
 
 
-def batches(files: Iterable[Path]) -> Iterator[list[Item]]:
+def batches(files: Sequence[Path]) -> Iterator[list[Item]]:
+    """Large batches are faster. The last ones are smaller, so that the cores finish together."""
     batch: list[Item] = []
-    share = 0.0
-    for item, size in (each for file in files for each in _items(file)):
-        batch.append(item)
-        share += max(size / _BATCH_BYTES, 1 / _BATCH_ITEMS)
-        if share >= 1:
-            yield batch
-            batch, share = [], 0.0
+    work = 0.0
+    for done, file in enumerate(files):
+        units = (len(files) - done) / (cores.COUNT + 1) / _UNIT_ITEMS
+        for item, size in _items(file):
+            batch.append(item)
+            work += max(size / _UNIT_BYTES, 1 / _UNIT_ITEMS)
+            if work >= min(max(units, 1), _MOST_UNITS):
+                yield batch
+                batch, work = [], 0.0
     if batch:
         yield batch
 
@@ -52,7 +57,7 @@ def _items(file: Path) -> Iterator[tuple[Item, int]]:
             return
         count = page_count(file)
         with error_context(file, "unreadable"):
-            size = file.stat().st_size if count == 1 else _BATCH_BYTES
+            size = file.stat().st_size if count == 1 else _MOST_UNITS * _UNIT_BYTES
         yield from ((Item(file, page, count), size) for page in range(1, count + 1))
     except InkpropError as error:
         yield Item(file, problem=str(error)), 0

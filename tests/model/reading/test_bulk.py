@@ -60,7 +60,7 @@ def test_a_worker_process_gives_the_same_answers(tmp_path, monkeypatch):
 
     for index in range(12):
         picture_of(str(20 + index)).save(tmp_path / f"{index}.png")
-    monkeypatch.setattr(batches, "_BATCH_ITEMS", 2)
+    monkeypatch.setattr(batches, "_UNIT_ITEMS", 1)
     monkeypatch.setattr(bulk, "WorkerProcess", Awaited)
     found = []
     for processes in (1, 2):
