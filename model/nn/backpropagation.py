@@ -9,7 +9,7 @@ from inkprop.model.nn.tally import Tally
 
 
 class Batch(Protocol):
-    """Labelled images. They may be made only when they are first asked for."""
+    """Labelled images, such as `data.dataset.Samples`."""
 
     @property
     def images(self) -> Pixels: ...

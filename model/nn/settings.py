@@ -50,7 +50,7 @@ RANGES = {
     "styles": Range("share of generated styles", 0.0, 0.9),
     "seed": Range("seed", 0, 2**32),
     "samples": Range("number of training samples", 1, limits.SAMPLES),
-    "weight_scale": Range("scale of the first weights", 0.0, 1000),
+    "weight_scale": Range("scale of the initial weights", 0.0, 1000),
     "shift": Range("shift in pixels", 0, 10),
     "validation": Range("number of validation samples", 0, limits.SAMPLES),
 }
@@ -71,7 +71,7 @@ class Settings:
     frozen: bool = False  # whether only the dense layers learn
     seed: int = 0
     samples: int | None = None  # learn from this many only; for lines, the size of an epoch
-    weight_scale: float = 1.0  # multiplies the first weights
+    weight_scale: float = 1.0  # multiplies the initial weights
     shuffle_pixels: bool = False  # shuffle the pixels, in the same way in every image
     shift: int = 0  # move the validation and test images by this many pixels
     validation: int = 1500  # samples, or a tenth of the training part if that is fewer

@@ -9,9 +9,9 @@ import numpy as np
 
 from inkprop.model.formats import DIGITS
 from inkprop.model.reading.answer import Symbol
+from inkprop.model.reading.classifier import Classified
 from inkprop.model.reading.decoding import Found
 from inkprop.model.reading.line_ink import Piece
-from inkprop.model.reading.naming import Seen
 
 _FIT_POWER = 0.05  # so that a digit with a loose dot is just unsure
 _FLOOR = 2e-4  # added to each probability, so that neither network can rule a digit out
@@ -30,7 +30,7 @@ class Trust(NamedTuple):
 ALONE, DRAWN, PICTURED = Trust(0.4, 0.9, 0.3), Trust(0.85, 0.55, 0.05), Trust(0.9, 0.3, 0.0)
 
 
-def combined(found: Found, seen: Seen, trust: Trust) -> Mapping[str, float]:
+def combined(found: Found, seen: Classified, trust: Trust) -> Mapping[str, float]:
     """The belief in each digit, from the line network and the shipped CNN."""
     line = np.array([found.belief.get(digit, 0.0) for digit in DIGITS])
     belief = (line + _FLOOR) ** trust.line_network * (seen.probabilities + _FLOOR) ** trust.cnn
@@ -41,7 +41,10 @@ def combined(found: Found, seen: Seen, trust: Trust) -> Mapping[str, float]:
 
 
 def symbol_from(
-    belief: Mapping[str, float], piece: Piece, seen: Seen | None = None, found: Found | None = None
+    belief: Mapping[str, float],
+    piece: Piece,
+    seen: Classified | None = None,
+    found: Found | None = None,
 ) -> Symbol:
     certainty = piece.fit**_FIT_POWER * (found.certainty if found else 1.0)
     best, *rivals = nlargest(

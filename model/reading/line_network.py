@@ -13,9 +13,9 @@ from inkprop.model.formats import UNKNOWN
 from inkprop.model.ink.line_frame import Framed, View
 from inkprop.model.nn.model import Model
 from inkprop.model.reading.answer import Belief
+from inkprop.model.reading.classifier import require_finite
 from inkprop.model.reading.decoding import Calibration, Found, Frames, Judge, confidence, decode
 from inkprop.model.reading.line_ink import LineInk
-from inkprop.model.reading.naming import require_finite
 
 _SECTION, _OVERLAP = 1024, 48  # pixels; a wider image is read in sections, to bound the memory
 

@@ -8,11 +8,11 @@ from inkprop.model.nn.layer import BATCH, DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
 from inkprop.model.reading.answer import GUESS, Line, Symbol
+from inkprop.model.reading.classifier import Classified, Classifier, shipped
 from inkprop.model.reading.decoding import Found, Judge
 from inkprop.model.reading.evidence import Trust
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.line_network import Decoded, LineNetwork
-from inkprop.model.reading.naming import Namer, Seen, shipped
 from inkprop.model.reading.numbers import line_from
 from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
 
@@ -27,12 +27,12 @@ class _Parts(NamedTuple):
 
 
 class LineReader:
-    def __init__(self, line_model: Model, namer: Namer) -> None:
+    def __init__(self, line_model: Model, classifier: Classifier) -> None:
         self._for_pictures = self._for_drawings = LineNetwork(line_model)
         if line_model.history and line_model.history.pictures_only:
             self._for_drawings = LineNetwork(shipped("lines"))
-        self._namer = namer
-        self._cnn = namer if namer.is_shipped_cnn else Namer(shipped("cnn"))
+        self._classifier = classifier
+        self._cnn = classifier if classifier.is_shipped_cnn else Classifier(shipped("cnn"))
 
     def read(self, inks: Sequence[LineInk], quick: bool = False) -> list[Line]:
         """The inks are all drawn or all pictured."""
@@ -46,7 +46,9 @@ class LineReader:
             for k, (each, piece) in enumerate(zip(found, pieces, strict=True))
             if each.is_digit and (trust != evidence.PICTURED or self._needs_model(each))
         }
-        looks = self._namer.look(list(asked.values()), DRAWING if is_drawn and not quick else BATCH)
+        looks = self._classifier.classify(
+            list(asked.values()), DRAWING if is_drawn and not quick else BATCH
+        )
         seen = dict(zip(asked, looks, strict=True))
         lines = []
         for line, (found, pieces, doubts, trust) in enumerate(parts):
@@ -66,23 +68,23 @@ class LineReader:
 
     def _needs_model(self, found: Found) -> bool:
         return (
-            not self._namer.is_shipped_cnn
+            not self._classifier.is_shipped_cnn
             or found.certainty * found.belief[found.text] < _BEYOND_DOUBT
         )
 
-    def _digit(self, found: Found, piece: Piece, seen: Seen | None, trust: Trust) -> Symbol:
+    def _digit(self, found: Found, piece: Piece, seen: Classified | None, trust: Trust) -> Symbol:
         if seen is None:
             belief = found.belief
-        elif self._namer.is_shipped_cnn:
+        elif self._classifier.is_shipped_cnn:
             belief = evidence.combined(found, seen, trust)
         else:
-            belief = self._namer.belief(seen)
+            belief = self._classifier.belief(seen)
         return evidence.symbol_from(belief, piece, seen, found)
 
     def _parts(self, ink: LineInk, decoded: Decoded) -> _Parts:
         found = decoded.found
         if (whole := ink.whole()) and (
-            lone := as_one_digit(self._namer, self._cnn, ink, whole, decoded)
+            lone := as_one_digit(self._classifier, self._cnn, ink, whole, decoded)
         ):
             return _Parts(
                 [lone], [whole], [], evidence.PICTURED if ink.is_cut_out else evidence.ALONE

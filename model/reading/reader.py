@@ -19,11 +19,11 @@ from inkprop.model.nn.layer import DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
 from inkprop.model.reading.answer import SURE, Answer, Line, Number, Symbol
+from inkprop.model.reading.classifier import Classified, Classifier, shipped
 from inkprop.model.reading.drawn_line import DrawnLine, piece_of, side_by_side
 from inkprop.model.reading.line_finding import FoundLine, find_lines
 from inkprop.model.reading.line_ink import Piece
 from inkprop.model.reading.line_reader import LineReader
-from inkprop.model.reading.naming import Namer, Seen, shipped
 from inkprop.model.reading.numbers import row_from
 from inkprop.model.reading.pictured_line import PicturedLine
 from inkprop.model.reading.stroke import box_of, stroke_of
@@ -51,11 +51,11 @@ class Reader:
             raise InkpropError(f"“{line_model.name}” is not a line network")
         self.model = model or shipped("cnn")
         self.line_model = line_model or shipped("lines")
-        self._namer = Namer(self.model)
+        self._classifier = Classifier(self.model)
 
     @cached_property
     def _lines(self) -> LineReader:
-        return LineReader(self.line_model, self._namer)
+        return LineReader(self.line_model, self._classifier)
 
     def read_strokes(self, strokes: Any, quick: bool = False) -> Answer:
         """Read a list of strokes, each a list of (x, y). Digits go through scipy.signal.
@@ -108,18 +108,18 @@ class Reader:
         return [line for part in parts for line in self._lines.read(inks[part])]
 
     def _is_symbol(self, piece: Piece) -> bool:
-        return bool(self._namer.look([piece])[0].probabilities.max() > _ONE_SYMBOL)
+        return bool(self._classifier.classify([piece])[0].probabilities.max() > _ONE_SYMBOL)
 
     def _row(self, pieces: list[Piece]) -> Line:
-        return row_from(list(map(self._named, pieces, self._namer.look(pieces, DRAWING))))
+        return row_from(list(map(self._named, pieces, self._classifier.classify(pieces, DRAWING))))
 
     def _one_symbol(self, grey: Pixels) -> Answer:
         image = prepare(grey, self.model.preparation)
         piece = Piece(Box(0, 0, grey.shape[1], grey.shape[0]), lambda: image)
         return Answer((self._row([piece]),) if image.any() else ())
 
-    def _named(self, piece: Piece, seen: Seen) -> Symbol:
-        return evidence.symbol_from(self._namer.belief(seen), piece, seen)
+    def _named(self, piece: Piece, seen: Classified) -> Symbol:
+        return evidence.symbol_from(self._classifier.belief(seen), piece, seen)
 
 
 def _as_line(grey: Pixels) -> PicturedLine | None:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkprop.model.formats import DIGITS
+from inkprop.model.reading.classifier import Classifier
 from inkprop.model.reading.decoding import Found, confidence
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.line_network import Decoded
-from inkprop.model.reading.naming import Namer
 
 _NO_INK = 0.02  # the fit of a symbol that has no ink of its own
 _DIGIT_POWER = 1.5  # of the CNN's confidence, which is about 0.2 for ink that is not a digit
@@ -28,7 +28,7 @@ def pieces_of(ink: LineInk, symbols: Sequence[Found]) -> list[Piece | None]:
 
 
 def fit(
-    cnn: Namer, ink: LineInk, before: list[Found], own: list[Found], after: list[Found]
+    cnn: Classifier, ink: LineInk, before: list[Found], own: list[Found], after: list[Found]
 ) -> float:
     """How well the symbols `own` and their neighbours fit their ink, from 0 to 1."""
     before, own, after = ([each for each in part if each.text] for part in (before, own, after))
@@ -36,13 +36,13 @@ def fit(
     near = slice(max(0, len(before) - _NEIGHBOURS), len(before) + len(own) + _NEIGHBOURS)
     pairs = list(zip(symbols, pieces_of(ink, symbols), strict=True))[near]
     digits = [piece for each, piece in pairs if piece and each.is_digit]
-    sureness = [seen.probabilities.max() ** _DIGIT_POWER for seen in cnn.look(digits)]
+    sureness = [seen.probabilities.max() ** _DIGIT_POWER for seen in cnn.classify(digits)]
     fits = [piece.fit if piece else _NO_INK for _, piece in pairs]
     return float(np.prod([*sureness, *fits])) if symbols else _NO_INK
 
 
 def as_one_digit(
-    model: Namer, cnn: Namer, ink: LineInk, whole: Piece, decoded: Decoded
+    model: Classifier, cnn: Classifier, ink: LineInk, whole: Piece, decoded: Decoded
 ) -> Found | None:
     """All the ink as one digit, if that is the better reading. A lone 1 is not a slash."""
     found = decoded.found
@@ -70,5 +70,5 @@ def as_one_digit(
     return Found(whole.box.x, odds / (1 + odds), DIGITS[shares.argmax()], belief)
 
 
-def _sureness(namer: Namer, piece: Piece) -> float:
-    return float(namer.look([piece])[0].probabilities.max())
+def _sureness(classifier: Classifier, piece: Piece) -> float:
+    return float(classifier.classify([piece])[0].probabilities.max())

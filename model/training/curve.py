@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from inkprop.model.nn.history import History, Point
+from inkprop.model.reading.sheets.values import looks_like_formula
 
 MOST_POINTS = 600  # in a whole curve, with all its changes and added epochs
 _FEWEST_PLANNED, _MOST_PLANNED = 26, 200
@@ -65,8 +66,7 @@ def curves_csv(runs: Iterable[tuple[str, History]]) -> str:
     """Several runs, with the run's name in the first column."""
     rows: list[Iterable[object]] = [["run", *_COLUMNS]]
     for name, history in runs:
-        # A spreadsheet would run a name such as =1+1 as a formula.
-        safe = "'" + name if name.lstrip().startswith(("=", "+", "-", "@")) else name
+        safe = f"'{name}" if looks_like_formula(name) else name
         rows += ([safe, *astuple(point)] for point in history.curve)
     return _csv(rows)
 

@@ -33,7 +33,7 @@ def explained(history: History) -> Diverged:
     settings, step = history.settings, history.blew_up_at or history.step
     cause = f"The learning rate of {settings.rate:g} is probably too high"
     if settings.weight_scale > 1:
-        cause += f", or the first weights' scale of {settings.weight_scale:g}"
+        cause += f", or the initial weights' scale of {settings.weight_scale:g}"
     after = "" if step == history.step else f", and had not recovered by step {history.step:,}"
     return Diverged(
         f"training diverged at step {step:,}: the loss rose sharply{after}. "

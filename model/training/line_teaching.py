@@ -9,7 +9,7 @@ from inkprop.model.errors import InkpropError
 from inkprop.model.formats import Preparation
 from inkprop.model.nn.model import Model
 from inkprop.model.nn.settings import Settings
-from inkprop.model.reading.naming import is_shipped
+from inkprop.model.reading.classifier import is_shipped
 from inkprop.model.training.run import Run
 
 _BATCH = 32

@@ -12,7 +12,6 @@ from inkprop.model.formats import Preparation
 from inkprop.model.nn import layer_text
 from inkprop.model.nn.optimisers import OPTIMISERS
 from inkprop.model.nn.settings import Schedule, Settings
-from inkprop.model.training import line_preset
 from inkprop.model.training.checks import require_data, require_optimiser
 
 
@@ -94,11 +93,19 @@ PRESETS = {
     ),
     "lines": Preset(
         "Rebuilds the shipped line network from generated lines, in up to an hour and a half.",
-        line_preset.SETTINGS,
+        Settings(
+            "pad1 conv16x3 pool2 norm relu pad1 conv40x3 pool2 norm relu "
+            "pad1 conv80x3 pool2x1 norm relu pad1 conv96x3 norm relu pad0x1 conv160x4x3 norm relu "
+            "pad0x2 conv160x1x5 norm relu pad0x2 conv160x1x5 norm relu conv25x1 ctc",
+            epochs=24,
+            batch_size=64,
+            rate=0.005,
+            weight_decay=0.05,
+        ),
     ),
 }
 
-_LABELS = {"batch_size": "batch", "weight_decay": "decay", "weight_scale": "first weights ×"}
+_LABELS = {"batch_size": "batch", "weight_decay": "decay", "weight_scale": "initial weights ×"}
 
 
 def preset(

@@ -40,7 +40,7 @@ class Run:
     ) -> None:
         """No data set means MNIST, or for a line network, generated lines alone.
 
-        `start` is trained in place. Without it, the first weights are drawn from the seed.
+        `start` is trained in place. Without it, the initial weights are drawn from the seed.
         """
         check(settings, dataset)
         self.name, self.data = name, training_data(settings, dataset)
@@ -85,7 +85,7 @@ class Run:
             if value is not None and value != getattr(history.settings, name):
                 fields: dict[str, Any] = {name: value}
                 settings = replace(history.settings, **fields)
-                text = f"rate {value:g}" if name == "rate" else "frozen" if value else "thawed"
+                text = f"rate {value:g}" if name == "rate" else "frozen" if value else "unfrozen"
                 change = Change(history.step, history.seconds, text)
                 self._note(settings=settings, changes=(*history.changes, change))
 

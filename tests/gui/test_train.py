@@ -195,7 +195,7 @@ def test_switches_and_a_rate_without_enter_reach_the_run(window, page, until):
     assert window.trainer.name == "cnn, rate 0.5, frozen, shuffle pixels"
     QTest.keyClick(page.controls.frozen, Qt.Key.Key_Space)
     click(page.controls.step)
-    until(lambda: [change.text for change in window.trainer.history.changes] == ["thawed"])
+    until(lambda: [change.text for change in window.trainer.history.changes] == ["unfrozen"])
 
 
 def test_the_layer_editor_explains_a_fault_beside_its_layer(page):

@@ -23,8 +23,8 @@ def divided(grid: Grid, writing: Writing, members: Integers, size: float) -> Gri
 
 def _with_rows(grid: Grid, x: Floats, y: Floats, size: float) -> Grid:
     row, column, _ = grid.locate(x, y)
-    level = grid.level[:1]
-    for index, (above, below) in enumerate(pairwise(grid.level)):
+    horizontal = grid.horizontal[:1]
+    for index, (above, below) in enumerate(pairwise(grid.horizontal)):
         here, height = row == index, grid.heights[index]
         if height > 2.2 * size and here.any():
             top, bottom = (each.rows[x[here].astype(np.intp)] for each in (above, below))
@@ -34,9 +34,9 @@ def _with_rows(grid: Grid, x: Floats, y: Floats, size: float) -> Grid:
             places = np.unique(np.c_[column[here], np.searchsorted(cuts, depths)], axis=0)
             lines = np.unique(places[:, 0], return_counts=True)[1]
             if np.mean(lines > 1) > 0.5:
-                level += _between(above, below, cuts / height)
-        level.append(below)
-    return grid.with_level(level)
+                horizontal += _between(above, below, cuts / height)
+        horizontal.append(below)
+    return grid.with_horizontal(horizontal)
 
 
 def _between_rows(depths: Floats, size: float) -> Floats:
@@ -58,8 +58,8 @@ def _between_rows(depths: Floats, size: float) -> Floats:
 def _with_columns(grid: Grid, writing: Writing, members: Integers, size: float) -> Grid:
     marks = writing.marks
     row, column, _ = grid.locate(marks.x[members], marks.y[members])
-    upright = grid.upright[:1]
-    for index, (left, right) in enumerate(pairwise(grid.upright)):
+    vertical = grid.vertical[:1]
+    for index, (left, right) in enumerate(pairwise(grid.vertical)):
         here, width = column == index, grid.transposed.heights[index]
         if width > 3 * size and here.any():
             y = marks.y[members[here]].astype(np.intp)
@@ -72,9 +72,9 @@ def _with_columns(grid: Grid, writing: Writing, members: Integers, size: float) 
                 len(set(rows[spans[:, 0] < cut]) & set(rows[spans[:, 0] > cut])) for cut in cuts
             ]
             is_gutter = np.array(shared) >= max(2, 0.5 * len(set(rows)))
-            upright += _between(left, right, cuts[is_gutter] / width)
-        upright.append(right)
-    return Grid(grid.ink, grid.level, upright)
+            vertical += _between(left, right, cuts[is_gutter] / width)
+        vertical.append(right)
+    return Grid(grid.ink, grid.horizontal, vertical)
 
 
 def _between(first: Border, second: Border, shares: Floats) -> list[Border]:

@@ -34,7 +34,7 @@ def with_dots_joined(sheet: Sheet) -> Sheet:
 
 
 def _rows(x: Floats, y: Floats, dots: Integers, size: float) -> list[list[int]]:
-    """Level runs of evenly spaced dots."""
+    """Horizontal runs of evenly spaced dots."""
     tolerance = max(1.5, 0.06 * size)
     rows: list[list[int]] = []
     open_rows: dict[int, list[int]] = {}  # by the height at which each ends so far

@@ -15,9 +15,9 @@ _CROSSING = 12  # of 255: the least darkness of a stroke that is repaired
 def without_rulings(ink: Pixels, rulings: Mesh, size: float) -> tuple[Pixels, Pixels]:
     """The ink that is left, and how dark a ruling was where one has been taken out."""
     left, erased = ink.copy(), np.zeros_like(ink)
-    for ruling in rulings.level:
+    for ruling in rulings.horizontal:
         _erase(left, erased, ruling, size)
-    for ruling in rulings.upright:
+    for ruling in rulings.vertical:
         _erase(left.T, erased.T, ruling, size)
     return left, erased
 

@@ -18,19 +18,19 @@ def with_missed_rulings(grid: Grid, size: float) -> Grid:
         2, len(heights) / 3
     ):
         return grid
-    level = grid.level[:1]
+    horizontal = grid.horizontal[:1]
     for index, height in enumerate(heights):
         count = round(height / usual)
         if 1 < count <= _MOST and abs(height / usual / count - 1) < EVEN:
             found = (_seen(grid, index, step / count, usual) for step in range(1, count))
-            level += filter(None, found)
-        level.append(grid.level[index + 1])
-    return grid.with_level(level)
+            horizontal += filter(None, found)
+        horizontal.append(grid.horizontal[index + 1])
+    return grid.with_horizontal(horizontal)
 
 
 def _seen(grid: Grid, row: int, share: float, usual: float) -> Border | None:
     """The line that runs through a row near this share of its height, if there is one."""
-    rows = (1 - share) * grid.level[row].rows + share * grid.level[row + 1].rows
+    rows = (1 - share) * grid.horizontal[row].rows + share * grid.horizontal[row + 1].rows
     ends = grid.corners[0][row : row + 2, [0, -1]].mean(axis=0)
     start, stop = ends.clip(0, len(rows)).astype(int)
     if stop - start < usual / 2:

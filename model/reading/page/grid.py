@@ -1,6 +1,6 @@
 """A ruled table's geometry: its lines, their crossings, and which walls are drawn.
 
-A wall is the border between two cells. Level means horizontal, and upright means vertical.
+A wall is the border between two cells.
 """
 
 from dataclasses import dataclass, replace
@@ -20,31 +20,33 @@ _WALL = 0.7  # the share of a wall that must be seen
 @dataclass(frozen=True, eq=False)
 class Grid:
     ink: Pixels
-    level: list[Border]  # from top to bottom
-    upright: list[Border]  # from left to right
+    horizontal: list[Border]  # from top to bottom
+    vertical: list[Border]  # from left to right
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.level) - 1, len(self.upright) - 1
+        return len(self.horizontal) - 1, len(self.vertical) - 1
 
     @cached_property
     def transposed(self) -> "Grid":
         """With rows and columns swapped, so that a rule needs to be written for rows only."""
-        return Grid(self.ink.T, self.upright, self.level)
+        return Grid(self.ink.T, self.vertical, self.horizontal)
 
-    def with_level(self, level: list[Border]) -> "Grid":
-        return Grid(self.ink, level, self.upright)
+    def with_horizontal(self, horizontal: list[Border]) -> "Grid":
+        return Grid(self.ink, horizontal, self.vertical)
 
     @cached_property
     def corners(self) -> tuple[Floats, Floats]:
         """The x and y of every crossing, each (rows + 1, columns + 1)."""
-        level, upright = (np.array([b.rows for b in each]) for each in (self.level, self.upright))
+        horizontal, vertical = (
+            np.array([b.rows for b in each]) for each in (self.horizontal, self.vertical)
+        )
         height, width = self.ink.shape
-        row, column = np.indices((len(level), len(upright)))
-        y = level[row, width // 2]
+        row, column = np.indices((len(horizontal), len(vertical)))
+        y = horizontal[row, width // 2]
         for _ in range(4):
-            x = upright[column, y.astype(np.intp).clip(0, height - 1)]
-            y = level[row, x.astype(np.intp).clip(0, width - 1)]
+            x = vertical[column, y.astype(np.intp).clip(0, height - 1)]
+            y = horizontal[row, x.astype(np.intp).clip(0, width - 1)]
         return x, y
 
     @cached_property
@@ -54,10 +56,10 @@ class Grid:
 
     @cached_property
     def shares(self) -> Floats:
-        """(rows + 1, columns): how much of a level line is to be seen above each cell."""
+        """(rows + 1, columns): how much of a horizontal line is to be seen above each cell."""
         ends = self.corners[0].astype(np.intp).clip(0, self.ink.shape[1])
-        gaps = np.zeros((len(self.level), self.ink.shape[1] + 1), np.int32)
-        for row, border in zip(gaps, self.level, strict=True):
+        gaps = np.zeros((len(self.horizontal), self.ink.shape[1] + 1), np.int32)
+        for row, border in zip(gaps, self.horizontal, strict=True):
             row[1:] = ~border.inked(self.ink) if border.rulings else 0
         gaps.cumsum(axis=1, out=gaps)
         margin = np.diff(ends) // 6  # the crossing lines are no evidence
@@ -75,14 +77,14 @@ class Grid:
 
     def is_pale(self, border: Border, share: float = _PALE) -> bool:
         """Whether a line is so much paler than the table's others that it may be no part of it."""
-        darkness = sorted(each.darkness for each in self.level + self.upright)
+        darkness = sorted(each.darkness for each in self.horizontal + self.vertical)
         return border.darkness < share * darkness[3 * len(darkness) // 4]
 
-    def level_rulings(self) -> list[Ruling]:
+    def horizontal_rulings(self) -> list[Ruling]:
         """Those that were traced, and the walls that are seen in line with them."""
         rulings = []
         ends = self.corners[0].astype(np.intp).clip(0, self.ink.shape[1])
-        for border, walls, corners in zip(self.level, self.walls, ends, strict=True):
+        for border, walls, corners in zip(self.horizontal, self.walls, ends, strict=True):
             rulings += border.rulings
             traced = border.traced()
             for left, right in zip(corners[:-1][walls], corners[1:][walls], strict=True):
@@ -97,7 +99,9 @@ class Grid:
     def rows_at(self, x: Floats, y: Floats) -> Integers:
         """The row of each point: -1 above the table, and the number of rows below it."""
         columns = x.astype(np.intp).clip(0, self.ink.shape[1] - 1)
-        rows: Integers = np.sum([border.rows[columns] < y for border in self.level], axis=0) - 1
+        rows: Integers = (
+            np.sum([border.rows[columns] < y for border in self.horizontal], axis=0) - 1
+        )
         return rows
 
     def locate(self, x: Floats, y: Floats) -> tuple[Integers, Integers, Mask]:

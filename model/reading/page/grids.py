@@ -25,15 +25,15 @@ def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
     meshes = find_meshes(sheet, rulings)
     for mesh in meshes:
         own = _pattern(sheet, mesh)
-        if own.level or own.upright:
+        if own.horizontal or own.vertical:
             drawn = Mesh(*([r for r in a if r not in b] for a, b in zip(mesh, own, strict=True)))
             meshes += find_meshes(sheet, drawn)
-            pattern = Mesh(pattern.level + own.level, pattern.upright + own.upright)
-        elif mesh.level and mesh.upright:
+            pattern = Mesh(pattern.horizontal + own.horizontal, pattern.vertical + own.vertical)
+        elif mesh.horizontal and mesh.vertical:
             grid = _both_ways(_grid(sheet, mesh, sheet.size), without_strays, sheet.size)
             for part in parts_of(_opened(grid, sheet.size)):
                 part = _both_ways(part, _without_doubles, sheet.size)
-                if not pattern.level:  # which would be taken for the missing rulings
+                if not pattern.horizontal:  # which would be taken for the missing rulings
                     part = _both_ways(part, with_missed_rulings, sheet.size)
                 grids += [part] if min(part.shape) > 0 else []
     return grids, pattern
@@ -41,8 +41,11 @@ def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
 
 def _grid(sheet: Sheet, mesh: Mesh, size: float) -> Grid:
     height, width = sheet.ink.shape
-    level, upright = borders_of(mesh.level, width, size), borders_of(mesh.upright, height, size)
-    return Grid(sheet.ink, level, upright)
+    horizontal, vertical = (
+        borders_of(mesh.horizontal, width, size),
+        borders_of(mesh.vertical, height, size),
+    )
+    return Grid(sheet.ink, horizontal, vertical)
 
 
 def _both_ways(grid: Grid, rule: Callable[[Grid, float], Grid], size: float) -> Grid:
@@ -55,31 +58,31 @@ def _both_ways(grid: Grid, rule: Callable[[Grid, float], Grid], size: float) -> 
 def _without_doubles(grid: Grid, size: float) -> Grid:
     """Lines with no room for writing between them are one."""
     room = min(DOUBLE * size, 0.45 * np.percentile(grid.heights, 75))
-    level = grid.level[:1]
-    for border, height in zip(grid.level[1:], grid.heights, strict=True):
+    horizontal = grid.horizontal[:1]
+    for border, height in zip(grid.horizontal[1:], grid.heights, strict=True):
         if height < room:
-            level[-1] = level[-1].joined(border)
+            horizontal[-1] = horizontal[-1].joined(border)
         else:
-            level.append(border)
-    return grid.with_level(level)
+            horizontal.append(border)
+    return grid.with_horizontal(horizontal)
 
 
 def _opened(grid: Grid, size: float) -> Grid:
     if min(grid.shape) < 1:
         return grid
-    level = with_open_ends(grid.level, grid.upright, size)
-    return Grid(grid.ink, level, with_open_ends(grid.upright, grid.level, size))
+    horizontal = with_open_ends(grid.horizontal, grid.vertical, size)
+    return Grid(grid.ink, horizontal, with_open_ends(grid.vertical, grid.horizontal, size))
 
 
 def _pattern(sheet: Sheet, mesh: Mesh) -> Mesh:
     """Those of a mesh's rulings that were on the paper before anyone drew a table."""
-    if max(len(mesh.level), len(mesh.upright)) < _PATTERN:
+    if max(len(mesh.horizontal), len(mesh.vertical)) < _PATTERN:
         return Mesh([], [])
     pale = _pale(mesh)
     # The paper's lines run on past a table that was drawn on it.
     drawn = [[r for r in a if r not in b] for a, b in zip(mesh, pale, strict=True)]
     is_drawn = min(map(len, drawn)) >= 2
-    if is_drawn and len(pale.level) + len(pale.upright) >= _PATTERN:
+    if is_drawn and len(pale.horizontal) + len(pale.vertical) >= _PATTERN:
         own = [a if _runs_past(a, b, sheet.size) else [] for a, b in zip(pale, drawn, strict=True)]
         if any(own):
             return pale if min(map(len, pale)) >= _PATTERN else Mesh(*own)
@@ -100,7 +103,7 @@ def _runs_past(pale: list[Ruling], drawn: list[Ruling], size: float) -> bool:
 
 
 def _pale(mesh: Mesh) -> Mesh:
-    every = mesh.level + mesh.upright
+    every = mesh.horizontal + mesh.vertical
     darkness, lengths = [each.darkness for each in every], [len(each) for each in every]
     usual = np.percentile(darkness, 25, weights=lengths, method="inverted_cdf")
     return Mesh(*([r for r in rulings if r.darkness < _DRAWN * usual] for rulings in mesh))
@@ -121,13 +124,16 @@ def _is_endless(grid: Grid, sheet: Sheet) -> bool:
     pitch = np.median(grid.heights)
     unbordered = 0
     for view in (grid, grid.transposed):
-        usual = np.median([border.darkness for border in view.level])
-        beyond = overshoots(view.level, view.upright)
-        for border, past in zip((view.level[0], view.level[-1]), beyond, strict=True):
+        usual = np.median([border.darkness for border in view.horizontal])
+        beyond = overshoots(view.horizontal, view.vertical)
+        for border, past in zip((view.horizontal[0], view.horizontal[-1]), beyond, strict=True):
             at_edge = min(border.rows.mean(), len(view.ink) - border.rows.mean()) < 0.3 * pitch
             is_open = np.median(past) > 0.3 * sheet.size or at_edge
             unbordered += bool(is_open and border.darkness < _DRAWN * usual)
-    return unbordered >= 3 and grid.level[len(grid.level) // 2].darkness < 0.7 * sheet.darkness
+    return (
+        unbordered >= 3
+        and grid.horizontal[len(grid.horizontal) // 2].darkness < 0.7 * sheet.darkness
+    )
 
 
 def _evenness(spaces: Floats) -> float:

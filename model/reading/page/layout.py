@@ -33,18 +33,18 @@ class Layout:
 def find_layout(sheet: Sheet, pause: Callable[[], object]) -> Layout:
     """`pause` is called between the steps, and may raise to cancel."""
     sheet = with_dots_joined(sheet)
-    level = trace(sheet.ink, sheet.faintest, sheet.size)
+    horizontal = trace(sheet.ink, sheet.faintest, sheet.size)
     pause()
-    rulings = Mesh(level, trace(sheet.ink.T, sheet.faintest.T, sheet.size))
+    rulings = Mesh(horizontal, trace(sheet.ink.T, sheet.faintest.T, sheet.size))
     pause()
     grids, pattern = find_grids(sheet, rulings)
     grids = [grid for grid in grids if _is_ruled(grid, sheet)]
     pause()
-    level = _to_erase(rulings.level, pattern.level, grids, sheet)
-    upright = _to_erase(rulings.upright, pattern.upright, [g.transposed for g in grids], sheet)
-    known = {r for grid in grids for border in grid.upright for r in border.rulings}
-    brackets = list(set(upright) & set(rulings.upright) - known - set(pattern.upright))
-    writing = find_writing(sheet, Mesh(level, upright), brackets, pattern)
+    horizontal = _to_erase(rulings.horizontal, pattern.horizontal, grids, sheet)
+    vertical = _to_erase(rulings.vertical, pattern.vertical, [g.transposed for g in grids], sheet)
+    known = {r for grid in grids for border in grid.vertical for r in border.rulings}
+    brackets = list(set(vertical) & set(rulings.vertical) - known - set(pattern.vertical))
+    writing = find_writing(sheet, Mesh(horizontal, vertical), brackets, pattern)
     blocks, free = [], writing.candidates()
     # A table that stands inside another takes its marks first.
     for grid in sorted(grids, key=lambda grid: grid.heights.sum() * grid.transposed.heights.sum()):
@@ -76,15 +76,19 @@ def _is_ruled(grid: Grid, sheet: Sheet) -> bool:
 
 
 def _to_erase(
-    level: list[Ruling], pattern: list[Ruling], grids: list[Grid], sheet: Sheet
+    horizontal: list[Ruling], pattern: list[Ruling], grids: list[Grid], sheet: Sheet
 ) -> list[Ruling]:
     lone = [
         r
-        for r in level
+        for r in horizontal
         if r.is_whole and len(r) > max(_LONE_RULING * sheet.size, _SLENDER * r.thickness)
     ]
-    lone += [r for r in level if r.darkness < _PALE * sheet.darkness and len(r) > LONG * sheet.size]
-    return list(dict.fromkeys([r for grid in grids for r in grid.level_rulings()] + pattern + lone))
+    lone += [
+        r for r in horizontal if r.darkness < _PALE * sheet.darkness and len(r) > LONG * sheet.size
+    ]
+    return list(
+        dict.fromkeys([r for grid in grids for r in grid.horizontal_rulings()] + pattern + lone)
+    )
 
 
 def _without_clutter(writing: Writing, members: Integers) -> Integers:
@@ -108,7 +112,7 @@ def _is_border(line: TextLine, tables: list[Block], writing: Writing) -> bool:
     """Whether a line is only thin marks just outside a table, which are left from its border."""
     marks, size, box = writing.marks, writing.sheet.size, writing.box(line.marks)
     is_flat = marks.heights[line.marks].max() < _THIN * size
-    reach = size if is_flat else _THIN * size  # an upright stroke further away may be a 1
+    reach = size if is_flat else _THIN * size  # a vertical stroke further away may be a 1
     return bool(is_flat or box.width < _THIN * size) and any(
         max(left - box.x, box.x - right, top - box.y, box.y - bottom) < reach
         for left, top, right, bottom in (table.box for table in tables)

@@ -1,4 +1,4 @@
-"""Sorts rulings into meshes: sets of level and upright ones that meet each other."""
+"""Sorts rulings into meshes: sets of horizontal and vertical ones that meet each other."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -20,8 +20,8 @@ _Meetings: TypeAlias = dict[int, dict[int, int]]
 
 def find_meshes(sheet: Sheet, rulings: Mesh) -> list[Mesh]:
     ink, size = sheet.ink, sheet.size
-    every = rulings.level + rulings.upright
-    count = len(rulings.level)
+    every = rulings.horizontal + rulings.vertical
+    count = len(rulings.horizontal)
     meetings = _meetings(ink.shape, rulings, round(_REACH * size) + 1)
     # A ruling that is dropped may leave another without support, so go on until none is.
     waiting = list(meetings)
@@ -37,8 +37,10 @@ def find_meshes(sheet: Sheet, rulings: Mesh) -> list[Mesh]:
     meshes = []
     for members in _connected(meetings):
         for part in _tables(members, meetings, every, count, size):
-            level, upright = ([every[k] for k in sorted(part) if (k < count) == w] for w in (1, 0))
-            meshes.append(Mesh(level, upright))
+            horizontal, vertical = (
+                [every[k] for k in sorted(part) if (k < count) == w] for w in (1, 0)
+            )
+            meshes.append(Mesh(horizontal, vertical))
     return meshes
 
 
@@ -82,13 +84,13 @@ def _tables(
 
 
 def _meetings(shape: tuple[int, ...], rulings: Mesh, reach: int) -> _Meetings:
-    """For each ruling, the others that it meets, and where along itself. Level ones count first."""
+    """For each ruling, the others that it meets, and where. Horizontal rulings count first."""
     drawn = np.zeros(shape, np.int32)
-    for index, ruling in sorted(enumerate(rulings.level), key=lambda each: len(each[1])):
+    for index, ruling in sorted(enumerate(rulings.horizontal), key=lambda each: len(each[1])):
         columns = np.arange(max(0, ruling.start - reach), min(shape[1], ruling.stop + reach))
         drawn[band(drawn, columns[0], ruling.at(columns), 1)] = index + 1
     meetings: _Meetings = defaultdict(dict)
-    for index, ruling in enumerate(rulings.upright, len(rulings.level)):
+    for index, ruling in enumerate(rulings.vertical, len(rulings.horizontal)):
         rows = np.arange(max(0, ruling.start - reach), min(shape[0], ruling.stop + reach))
         columns = ruling.at(rows).astype(np.intp).clip(0, shape[1] - 1)
         passed = drawn[rows, columns]

@@ -6,7 +6,7 @@ from inkprop.model.arrays import Mask
 from inkprop.model.reading.page.grid import Grid
 from inkprop.model.reading.page.lattice import Border
 
-_Parts = list[list[Border]] | None  # the level lines of each part; None to stay whole
+_Parts = list[list[Border]] | None  # the horizontal lines of each part; None to stay whole
 
 
 def parts_of(grid: Grid) -> list[Grid]:
@@ -23,15 +23,15 @@ def parts_of(grid: Grid) -> list[Grid]:
 def _parted(grid: Grid) -> list[Grid] | None:
     for rule in (_without_absent_lines, _without_loose_ends, _at_gap, _at_other_columns):
         if (parts := rule(grid)) is not None:
-            return [grid.with_level(level) for level in parts]
+            return [grid.with_horizontal(horizontal) for horizontal in parts]
         if (parts := rule(grid.transposed)) is not None:
-            return [grid.transposed.with_level(level).transposed for level in parts]
+            return [grid.transposed.with_horizontal(horizontal).transposed for horizontal in parts]
     return None
 
 
 def _sides(grid: Grid) -> Mask:
-    """(rows, upright lines with rulings): whether the line is there."""
-    return grid.transposed.walls[[bool(border.rulings) for border in grid.upright]].T
+    """(rows, vertical lines with rulings): whether the line is there."""
+    return grid.transposed.walls[[bool(border.rulings) for border in grid.vertical]].T
 
 
 def _loose(grid: Grid) -> Mask:
@@ -45,28 +45,28 @@ def _loose(grid: Grid) -> Mask:
 
 def _without_absent_lines(grid: Grid) -> _Parts:
     drawn = grid.walls.any(axis=1)
-    return None if drawn.all() else [[grid.level[index] for index in np.flatnonzero(drawn)]]
+    return None if drawn.all() else [[grid.horizontal[index] for index in np.flatnonzero(drawn)]]
 
 
 def _without_loose_ends(grid: Grid) -> _Parts:
     first, last = _loose(grid)[[0, -1]].tolist()
-    return [grid.level[first : len(grid.level) - last]] if first or last else None
+    return [grid.horizontal[first : len(grid.horizontal) - last]] if first or last else None
 
 
 def _at_gap(grid: Grid) -> _Parts:
-    level, rows = grid.level, grid.shape[0]
+    horizontal, rows = grid.horizontal, grid.shape[0]
     gaps = np.flatnonzero(_loose(grid))
     if not len(gaps):
         return None
     if rows % 2 and np.array_equal(gaps, np.arange(1, rows, 2)):
         # Boxes that stand apart: each takes in the space after it, and the wall there.
         boxes = [
-            Border(b.rows, b.rulings + level[k - 1].rulings * (k > 0))
-            for k, b in enumerate(level)
+            Border(b.rows, b.rulings + horizontal[k - 1].rulings * (k > 0))
+            for k, b in enumerate(horizontal)
             if k % 2 == 0
         ]
-        return [[*boxes, level[-1]]]
-    return [level[: gaps[0] + 1], level[gaps[0] + 1 :]]
+        return [[*boxes, horizontal[-1]]]
+    return [horizontal[: gaps[0] + 1], horizontal[gaps[0] + 1 :]]
 
 
 def _at_other_columns(grid: Grid) -> _Parts:
@@ -81,4 +81,4 @@ def _at_other_columns(grid: Grid) -> _Parts:
         unlike = float(np.abs(upper - lower).sum())
         if own >= max(2, np.sum(np.minimum(upper, lower) > 0.5) / 2) and unlike > most:
             best, most = index, unlike
-    return [grid.level[: best + 1], grid.level[best:]] if best else None
+    return [grid.horizontal[: best + 1], grid.horizontal[best:]] if best else None

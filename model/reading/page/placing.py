@@ -24,7 +24,7 @@ def cut_apart(
         lengths, middles = ((marks.widths, marks.y), (marks.heights, marks.x))[axis]
         for mark in members[lengths[members] > min(longest, _OVERLAPPING) * size].tolist():
             start, stop = marks.boxes[mark, axis::2]
-            for index, border in enumerate(view.level[1:-1], 1):
+            for index, border in enumerate(view.horizontal[1:-1], 1):
                 place = round(border.rows[int(middles[mark])])
                 shorter = min(place - start, stop - place) / size
                 is_long = stop - start > longest * size and shorter > 0.4 * longest

@@ -1,4 +1,4 @@
-"""The ridges of a sheet, from which level rulings are put together."""
+"""The ridges of a sheet, from which horizontal rulings are put together."""
 
 from bisect import bisect_left
 from itertools import pairwise
@@ -17,7 +17,7 @@ _FADING = 0.25  # a ridge that is paler than this share of a ruling doesn't cont
 
 
 class Ridges:
-    """The sheet is cut into upright strips. A ridge is a row that is darker than those near it."""
+    """The sheet is cut into vertical strips. A ridge is a row that is darker than those near it."""
 
     def __init__(self, ink: Pixels, step: int, size: float) -> None:
         strips = ink.shape[1] // step

@@ -12,27 +12,27 @@ _MANY_PALE = 7  # lines
 
 
 def without_strays(grid: Grid, size: float) -> Grid:
-    """This looks at the level lines."""
-    inked = np.array([border.inked(grid.ink)[border.traced()].mean() for border in grid.level])
+    """This looks at the horizontal lines."""
+    inked = np.array([border.inked(grid.ink)[border.traced()].mean() for border in grid.horizontal])
     solidity = inked / max(np.median(inked), 0.1)
     kept = [
         border
-        for index, border in enumerate(grid.level)
+        for index, border in enumerate(grid.horizontal)
         if grid.walls[index].any() and not _is_stray(grid, index, solidity[index], size)
     ]
     # Pale lines that are mostly lost are a worse guide to the rows than the writing.
-    pale = [border for border in grid.level if grid.is_pale(border)]
+    pale = [border for border in grid.horizontal if grid.is_pale(border)]
     if len(pale) >= _MANY_PALE and 2 * sum(border in kept for border in pale) < len(pale):
         kept = [border for border in kept if border not in pale]
-    return grid.with_level(kept)
+    return grid.with_horizontal(kept)
 
 
 def _is_stray(grid: Grid, index: int, solidity: float, size: float) -> bool:
     """`solidity` is its inked share, relative to the others. A row of strokes has breaks."""
-    border, walls = grid.level[index], grid.walls[index]
+    border, walls = grid.horizontal[index], grid.walls[index]
     share = float(walls.mean())
     is_short = max(map(len, border.rulings)) < LONG * size
-    if is_short and 0 < index < len(grid.level) - 1:
+    if is_short and 0 < index < len(grid.horizontal) - 1:
         return share <= _MOST or _halves_a_box(grid.heights, index)
     if is_short or grid.is_pale(border):
         return share < _MOST

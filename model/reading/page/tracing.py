@@ -49,8 +49,8 @@ class Ruling:
 
 
 class Mesh(NamedTuple):
-    level: list[Ruling]
-    upright: list[Ruling]
+    horizontal: list[Ruling]
+    vertical: list[Ruling]
 
 
 def band(ink: Integers, start: int, rows: Floats, reach: int) -> tuple[Integers, Integers]:

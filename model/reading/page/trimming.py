@@ -21,33 +21,33 @@ def trimmed(grid: Grid, writing: Writing, symbols: Integers, size: float) -> Gri
     grid = _without_paper_lines(grid, x, y, marks.heights[symbols])
     for _ in range(2):
         if min(grid.shape) > 0:
-            grid, x, y = grid.with_level(_needed(grid, x, y, size)).transposed, y, x
+            grid, x, y = grid.with_horizontal(_needed(grid, x, y, size)).transposed, y, x
     return grid
 
 
 def _without_paper_lines(grid: Grid, x: Floats, y: Floats, heights: Integers) -> Grid:
     """If the writing runs through a table's paler lines, they are the lines of the paper."""
-    paler = [border for border in grid.level[1:-1] if grid.is_pale(border, _PALER)]
+    paler = [border for border in grid.horizontal[1:-1] if grid.is_pale(border, _PALER)]
     columns = x.astype(np.intp)
     struck = sum(np.sum(np.abs(border.rows[columns] - y) < 0.25 * heights) for border in paler)
     if struck < max(3, 0.15 * len(y)):
         return grid
-    return grid.with_level([border for border in grid.level if border not in paler])
+    return grid.with_horizontal([border for border in grid.horizontal if border not in paler])
 
 
 def _needed(grid: Grid, x: Floats, y: Floats, size: float) -> list[Border]:
-    """The level lines, without those that only add an open or a narrow row with nothing in it."""
-    written, level, heights = set(grid.rows_at(x, y).tolist()), grid.level, grid.heights
+    """The horizontal lines, without those that only add an empty row that is open or narrow."""
+    written, horizontal, heights = set(grid.rows_at(x, y).tolist()), grid.horizontal, grid.heights
     dropped = set()
-    for end, row in ((level[0], 0), (level[-1], len(heights) - 1)):
+    for end, row in ((horizontal[0], 0), (horizontal[-1], len(heights) - 1)):
         is_cut_off = not end.rulings and heights[row] < _ROOM * size
         if is_cut_off or (row not in written and grid.is_pale(end)):
             dropped.add(end)
     for row in np.flatnonzero(heights < _NARROW * np.median(heights)).tolist():
-        paler = min(level[row : row + 2], key=lambda border: border.darkness)
+        paler = min(horizontal[row : row + 2], key=lambda border: border.darkness)
         if (row not in written or heights[row] < size) and grid.is_pale(paler):
             dropped.add(paler)
-    return [border for border in level if border not in dropped]
+    return [border for border in horizontal if border not in dropped]
 
 
 def without_scraps(grid: Grid, writing: Writing, members: Integers, size: float) -> Integers:
@@ -59,10 +59,10 @@ def without_scraps(grid: Grid, writing: Writing, members: Integers, size: float)
         (grid.transposed, marks.y, marks.x, marks.heights, (0.35, 1.35)),
     ):
         places = along[members].astype(np.intp)
-        lines = np.array([border.rows[places] for border in view.level])
+        lines = np.array([border.rows[places] for border in view.horizontal])
         distances = np.abs(lines - across[members]) / size
         # An open side is only roughly known, and may have a ruling that was too faint to trace.
-        is_open = [not border.rulings for border in view.level]
+        is_open = [not border.rulings for border in view.horizontal]
         lost = (distances[is_open] < _OPEN).any(axis=0) & (lengths[members] > _LOST * size)
         distances = distances.min(axis=0)
         length = lengths[members] / size

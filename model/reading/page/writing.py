@@ -96,7 +96,7 @@ class Writing:
 
 
 def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling], pattern: Mesh) -> Writing:
-    """`brackets` are the upright rulings that belong to no table. `pattern` is the lines of
+    """`brackets` are the vertical rulings that belong to no table. `pattern` is the lines of
     squared or lined paper."""
     ink, erased = without_rulings(sheet.ink, rulings, sheet.size)
     marks = find_marks(ink, sheet.faintest, max(5, round(sheet.size / 5)))
@@ -106,7 +106,7 @@ def find_writing(sheet: Sheet, rulings: Mesh, brackets: list[Ruling], pattern: M
     share = marks.count(on_ruling) / marks.areas
     remains = (share > np.where(marks.sizes < _SMALL * sheet.size, 0.5, 0.75)) & (darker < 3)
     remains[_teeth(marks, share > 0, sheet.size)] = True
-    if printed := [ruling.darkness for ruling in pattern.level + pattern.upright]:
+    if printed := [ruling.darkness for ruling in pattern.horizontal + pattern.vertical]:
         # Stretches of the paper's lines that were not traced are thin, and as pale as the others.
         darkest = min(_LIKE_PATTERN * float(np.median(printed)), _PALE * sheet.darkness)
         is_thin = marks.areas < _THIN * sheet.size * (marks.widths + marks.heights)

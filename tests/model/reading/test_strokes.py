@@ -11,7 +11,7 @@ from inkprop.model.data.formats.strokes_file import read_drawings
 from inkprop.model.errors import InkpropError
 from inkprop.model.ink.pen import evenly_spaced
 from inkprop.model.nn.model_file import load_model
-from inkprop.model.reading import naming
+from inkprop.model.reading import classifier
 from inkprop.model.reading.reader import Reader
 
 from inks import DIGITS, LETTERS, STYLES, write
@@ -125,7 +125,7 @@ def test_symbols_of_other_classes_are_read_as_a_row():
 
 
 def test_threads_share_a_reader(reader, monkeypatch):
-    monkeypatch.setattr(naming, "_REMEMBERED", 3)
+    monkeypatch.setattr(classifier, "_REMEMBERED", 3)
     texts = [f"{number}.5" for number in range(20, 36)]
     with ThreadPoolExecutor(4) as pool:
         answers = pool.map(lambda text: reader.read_strokes(write(text), quick=True).text, texts)

@@ -1,4 +1,4 @@
-"""The model in use classifies one symbol at a time, at 28×28."""
+"""The model in use classifies each symbol, at 28×28."""
 
 import threading
 from collections.abc import Hashable, Sequence
@@ -17,7 +17,7 @@ from inkprop.model.reading.line_ink import Piece
 _REMEMBERED = 2000
 
 
-class Seen(NamedTuple):
+class Classified(NamedTuple):
     image: Pixels
     probabilities: Floats
 
@@ -31,24 +31,24 @@ def is_shipped(model: Model, name: str) -> bool:
     return np.array_equal(model.network.parameters, shipped(name).network.parameters)
 
 
-class Namer:
+class Classifier:
     """It remembers drawn ink, so while someone writes, only the newest symbol costs time."""
 
     def __init__(self, model: Model) -> None:
         self.model, self._scorer = model, model.network.frozen()
         self.is_shipped_cnn = is_shipped(model, "cnn")
-        self._seen: dict[tuple[bool, Hashable], Seen] = {}
+        self._seen: dict[tuple[bool, Hashable], Classified] = {}
         self._lock = threading.Lock()
 
-    def look(self, pieces: Sequence[Piece], mode: Mode = BATCH) -> list[Seen]:
+    def classify(self, pieces: Sequence[Piece], mode: Mode = BATCH) -> list[Classified]:
         """In the mode `DRAWING`, the convolutions are scipy.signal's."""
         if not pieces or pieces[0].key is None:
-            return self._classify([piece.image() for piece in pieces], mode)
+            return self._run([piece.image() for piece in pieces], mode)
         keys = [(mode.signal, piece.key) for piece in pieces]
         with self._lock:
             known = {key: self._seen[key] for key in keys if key in self._seen}
         new = {key: piece for key, piece in zip(keys, pieces, strict=True) if key not in known}
-        seen = self._classify([piece.image() for piece in new.values()], mode)
+        seen = self._run([piece.image() for piece in new.values()], mode)
         known.update(zip(new, seen, strict=True))
         with self._lock:
             if len(self._seen) > _REMEMBERED:
@@ -56,21 +56,21 @@ class Namer:
             self._seen.update(known)
         return [known[key] for key in keys]
 
-    def belief(self, seen: Seen) -> dict[str, float]:
+    def belief(self, seen: Classified) -> dict[str, float]:
         """Its probabilities, without the share that label smoothing gives to every class."""
         history = self.model.history
         shared = (history.settings.smoothing if history else 0.0) / len(seen.probabilities)
         belief = seen.probabilities - np.minimum(shared, 0.9 * seen.probabilities)
         return dict(zip(self.model.classes, (belief / belief.sum()).tolist(), strict=True))
 
-    def _classify(self, images: Sequence[Pixels], mode: Mode) -> list[Seen]:
+    def _run(self, images: Sequence[Pixels], mode: Mode) -> list[Classified]:
         if not images:
             return []
         network = self.model.network if mode.signal else self._scorer
         with np.errstate(all="ignore"):
             beliefs = network.probabilities(np.array(images), mode)
         require_finite(beliefs, self.model)
-        return list(map(Seen, images, beliefs))
+        return list(map(Classified, images, beliefs))
 
 
 def require_finite(beliefs: Floats, model: Model) -> None:
