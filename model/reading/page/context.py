@@ -1,4 +1,4 @@
-"""Uses the form of a table's other cells (digits or decimals) for a cell that is hard to read."""
+"""Uses the form of a table's other cells (digits, decimals or words) to check each cell."""
 
 import re
 from collections.abc import Sequence
@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import mode
 
-from inkprop.model.formats import DIGITS
+from inkprop.model.formats import DIGITS, UNKNOWN
 from inkprop.model.ink.box import Box
 from inkprop.model.reading.answer import GUESS, Number, Symbol, Table
 
 _FEWEST = 6  # written cells, the fewest from which the usual form is judged
+_FEWEST_WORDS = 3
 _MOSTLY = 0.7
 _UNSURE = 0.3  # the weight of an unsure cell
 _POINT = 0.5  # of the digits' height; a larger sign is no misread point
@@ -24,8 +25,11 @@ def in_context(table: Table) -> Table:
     rows = table.rows
     if _mostly(_DIGIT, [cell for row in rows for cell in row]):
         rows = tuple(tuple(map(_as_digit, row)) for row in rows)
+    rows = (tuple(_among_words(rows[0])), *rows[1:])
     # The first cell of a column may be a heading.
-    columns = [(first, *_with_points(rest)) for first, *rest in zip(*rows, strict=True)]
+    columns = [
+        (first, *_with_points(_among_words(rest))) for first, *rest in zip(*rows, strict=True)
+    ]
     return replace(table, rows=tuple(zip(*columns, strict=True)))
 
 
@@ -35,6 +39,14 @@ def _mostly(form: re.Pattern[str], cells: Sequence[Number]) -> bool:
     others = [_UNSURE if cell.unsure else 1 for cell in written if not form.fullmatch(cell.text)]
     fitting = len(written) - len(others)
     return len(written) >= _FEWEST and fitting >= _MOSTLY * (fitting + sum(others))
+
+
+def _among_words(cells: Sequence[Number]) -> list[Number]:
+    """Among headings or names, what looks like a number may be letters, such as AB or SO."""
+    words = sum(cell.text == UNKNOWN for cell in cells)
+    if words < _FEWEST_WORDS or words < sum(bool(cell.symbols) for cell in cells) / 2:
+        return list(cells)
+    return [replace(c, confidence=min(c.confidence, GUESS)) if c.symbols else c for c in cells]
 
 
 def _with_points(column: list[Number]) -> list[Number]:

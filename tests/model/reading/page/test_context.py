@@ -51,3 +51,10 @@ def test_an_unsure_number_gets_its_columns_point_only_at_its_widest_gap():
 
     found = column(*[cell("4.75")] * 8, spaced(0, 20, 32), spaced(0, 12, 32))[-2:]
     assert found == [("1.25", True), ("125", True)]
+
+
+def test_a_number_among_headings_or_names_is_unsure():
+    assert column(*map(cell, "7???5"))[::4] == [("7", False), ("5", True)]
+    assert column(*map(cell, "7???5555"))[-1] == ("5", False)
+    headings, values = in_context(Table((tuple(map(cell, "???3")),) * 2, TALL)).rows
+    assert (headings[-1].unsure, values[-1].unsure) == (True, False)
