@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from inkprop.gui.cli import terminal
-from inkprop.gui.cli.arguments import PATH, add_model
+from inkprop.gui.cli.arguments import DATA_HELP, PATH, add_model
 from inkprop.gui.cli.progress_bar import ProgressBar
 from inkprop.model.errors import InkpropError
 from inkprop.model.nn.model import Model
@@ -13,7 +13,7 @@ from inkprop.model.training.evaluation import samples_to_score, score
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    parser.add_argument("--data", **PATH, help="a data set's file or folder (default: MNIST)")
+    parser.add_argument("--data", **PATH, help=f"{DATA_HELP} (default: MNIST)")
 
 
 def run(options: Namespace) -> int:
@@ -44,7 +44,8 @@ def _score_lines(model: Model, options: Namespace) -> None:
         "silently_wrong": scores.silently_wrong,
     }
     text = (
-        f"{scores.accuracy:.2%} of {scores.count:,} lines of {lines.name} are exactly right\n"
+        f"{scores.right.sum():,} of the {scores.count:,} samples in {lines.name} are exactly "
+        f"right ({scores.accuracy:.2%})\n"
         f"  marked unsure: {scores.unsure:.2%}\n"
         f"  wrong and not marked: {scores.silently_wrong:.2%}"
     )

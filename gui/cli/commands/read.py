@@ -21,7 +21,9 @@ from inkprop.model.reading.sheets.sheet import Row, Sheet
 def add_arguments(parser: ArgumentParser) -> None:
     purpose = "a picture, a PDF, a folder of them, or .jsonl drawings"
     parser.add_argument("files", nargs="+", action=ExpandWildcards, metavar="FILE", help=purpose)
-    parser.add_argument("--out", **FILE, help="save a spreadsheet: FILE.csv or FILE.xlsx")
+    parser.add_argument(
+        "--out", **FILE, help="write or replace a spreadsheet: FILE.csv or FILE.xlsx"
+    )
     add_model(parser)
 
 
@@ -65,6 +67,8 @@ def run(options: Namespace) -> int:
 
 
 def _require_not_an_input(out: Path, files: list[Path]) -> None:
+    if out.name.lower() == "labels.csv" and os.path.lexists(out):
+        raise InkpropError(f"{out} holds a data set's labels; give --out another name")
     for file in files if os.path.exists(out) else ():  # noqa: PTH110  # Path.exists may raise
         with suppress(OSError):  # the error is reported when the file is read
             if out.samefile(file):

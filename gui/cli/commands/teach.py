@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from inkprop.gui.cli import terminal
-from inkprop.gui.cli.arguments import FILE, PATH, add_model
-from inkprop.gui.cli.shell import STOPPED
+from inkprop.gui.cli.arguments import DATA_HELP, FILE, PATH, add_model
+from inkprop.gui.cli.shell import STOPPED, command_text
 from inkprop.gui.cli.training import train_and_save
 from inkprop.model.data.line_set import LineSet
 from inkprop.model.data.loading import holds_lines
@@ -32,7 +32,7 @@ class _Job(NamedTuple):
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
-    purpose = "a data set's file or folder (default: the samples that you saved in the window)"
+    purpose = f"{DATA_HELP} (default: the samples that you saved in the window)"
     parser.add_argument("--data", **PATH, help=purpose)
     parser.add_argument("--out", **FILE, help="where to save the copy (default: your model list)")
 
@@ -57,6 +57,12 @@ def run(options: Namespace) -> int:
         },
         f"Samples: {job.samples:,}. Accuracy on them: {before:.0%} before, {after:.0%} now.\n"
         f"Saved as {path}",
+    )
+    name = options.out or job.run.name
+    terminal.remark(
+        f"To use it, add {command_text(['--model', name])} to “inkprop read”. It scores lower on "
+        "samples that it was not taught, and may read other people's writing worse than before. "
+        "Measure that with “inkprop eval”."
     )
     return 0
 

@@ -163,8 +163,9 @@ def test_eval_scores_a_folder_of_labelled_lines(inkprop, tmp_path):
 
 def test_teach(inkprop, tmp_path):
     path = save_drawings(tmp_path / "d.jsonl", [(1, write("7"))])
-    inkprop("teach", "--model", "mlp", "--data", path, "--out", tmp_path / "m")
-    assert inkprop("read", path, "--model", tmp_path / "m")[0]["text"] == "1"
+    inkprop("teach", "--model", "mlp", "--data", path)
+    assert "mlp-best, taught" in inkprop.err
+    assert inkprop("read", path, "--model", "mlp-best, taught")[0]["text"] == "1"
 
 
 def test_experiment(inkprop):

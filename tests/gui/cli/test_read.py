@@ -70,7 +70,9 @@ def test_out_never_destroys_an_input_or_an_earlier_result(read, tmp_path):
     picture_of("58").save("a.csv", "PNG")
     picture_of("58").save("a.png")
     before = (tmp_path / "a.csv").read_bytes()
+    (tmp_path / "labels.csv").write_text("a.png,58")
     for arguments, message in (
+        (["a.png", "--out", "labels.csv"], "a data set's labels"),
         (["a.csv", "--out", tmp_path / "a.csv"], "one of the files to read"),
         (["missing.png", "--out", "a.csv"], "nothing was read"),
         (["a.csv", "--out", "a.png"], "must end in"),
