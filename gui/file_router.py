@@ -26,7 +26,11 @@ class FileRouter(QObject):
 
     def paste(self) -> None:
         content = QGuiApplication.clipboard().mimeData()
-        if not (content and self.receive(content, prefer_data=False)):
+        if content and self.receive(content, prefer_data=False):
+            return
+        if content and content.hasText() and self._read.viewer.sheet.hasFocus():
+            self._read.commands.paste_text(content.text())
+        else:
             self._workspace.notice.emit("There is no picture on the clipboard.")
 
     def receive(self, content: QMimeData, prefer_data: bool) -> bool:

@@ -150,7 +150,7 @@ class MainWindow(QMainWindow):
                 item("Open data &folder…", partial(self._ask_for_data, folder=True)),
                 *(None, models.open, models.save, models.export, models.load_code, None, quit_),
             ],
-            EDIT: [None, item("&Paste a picture", self._router.paste, Keys.Paste)],
+            EDIT: [None, item("&Paste", self._router.paste, Keys.Paste)],
             "&View": [
                 *(
                     item(self.pages.tabText(at), partial(self.turn_to, page), f"Ctrl+{at + 1}")

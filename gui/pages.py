@@ -14,7 +14,7 @@ class Pages(TabWidget):
     def __init__(self, models: ModelList) -> None:
         super().__init__()
         self.tabBar().setAccessibleName("Pages")
-        self.picker = ModelPicker(models, "The model in use, on every page", 24)
+        self.picker = ModelPicker(models, "The model in use, on every page", 26)
         self.line_picker = ModelPicker(models, "The line network in use", 15, role=Role.LINES)
         self._line_choice = panel(row(label("Lines", "muted"), self.line_picker))
         corner = row(self._line_choice, label("Model", "muted"), self.picker)

@@ -76,7 +76,7 @@ class DataPage(QWidget):
         self.confusion.picked.connect(lambda *cell: self._pick(cell))
         self.thumbnails.clicked.connect(self._clicked)
         self.thumbnails.opened.connect(self._inspect)
-        workspace.data.changed.connect(self._load)
+        workspace.data.changed.connect(self._data_changed)
         workspace.samples.changed.connect(self._load)
         workspace.models.selected.connect(self._load)
         workspace.models.selected.connect(self._score)
@@ -91,6 +91,13 @@ class DataPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._workspace.slow.cancel("score")
         self._scored_for = ()
+
+    def _data_changed(self) -> None:
+        """Data that the user opens is shown, in place of their own samples."""
+        data = self._workspace.data
+        if data.loading not in (None, data.source) and self.view and self.view.selection.is_own:
+            self.selection.setCurrentText(Selection.TEST)
+        self._load()
 
     def _load(self) -> None:
         data, selection = self._workspace.data, Selection(self.selection.currentText())

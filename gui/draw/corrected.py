@@ -33,7 +33,7 @@ class Item(NamedTuple):
     @property
     def caption(self) -> str:
         if self.correction:
-            return f"{self.text or 'nothing'} ✓"
+            return f"{self.text or 'removed'} ✓"
         if self.text == UNKNOWN:
             return UNKNOWN
         second = self.symbol.second[0] if self.symbol.second else UNKNOWN

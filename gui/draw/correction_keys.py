@@ -26,12 +26,12 @@ class CorrectionKeys(QWidget):
         self.class_list.setPlaceholderText("Choose a class")
         self.class_list.textActivated.connect(self.corrected)
         self.signs = toggle("Signs", self.show_signs, "Show the signs in place of the digits.")
-        self.nothing = button(
-            "Nothing", partial(self.corrected.emit, ""), "Remove an extra symbol (Shift+Backspace)."
+        self.remove = button(
+            "Remove", partial(self.corrected.emit, ""), "Remove an extra symbol (Shift+Backspace)."
         )
         self._row = row(
             label("Wrong? It is:", "muted"),
-            *(self._class_keys, self._sign_keys, self.class_list, None, self.signs, self.nothing),
+            *(self._class_keys, self._sign_keys, self.class_list, None, self.signs, self.remove),
         )
         self.setLayout(self._row)
 

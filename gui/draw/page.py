@@ -160,7 +160,8 @@ class DrawPage(QWidget):
             remark = "There will be answers once the new model is trained."
         if item and item.correction:
             kept = ", and kept as a sample" if self._corrector.is_kept(item) else ""
-            remark = (f"Corrected to “{item.text}”" if item.text else "Removed") + f"{kept}."
+            done = "Confirmed as" if item.text == item.symbol.text else "Corrected to"
+            remark = (f"{done} “{item.text}”" if item.text else "Removed") + f"{kept}."
         self.board.show_symbols(lines, self._selected)
         self.belief.display(line.line.belief if line else None)
         self.answer.display(lines, item, remark)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from inkprop.gui.read.page_list import PageList
 from inkprop.gui.read.viewer import Viewer
 from inkprop.model.library.page import Place
+from inkprop.model.reading.sheets import clipboard
 from inkprop.model.reading.sheets.sheet import Cell
 
 
@@ -48,6 +49,23 @@ class Checking(QObject):
         if self._viewer.page and 0 <= (at := keys.index(self._viewer.key) + step) < len(keys):
             self._viewer.show(keys[at])
             self._sheet.setFocus()
+
+    def paste(self, text: str) -> None:
+        """One value goes into each selected cell. Several keep their rows and columns."""
+        self._sheet.finish_typing()
+        rows, page = clipboard.from_text(text), self._cells.page
+        if not (page and rows and (chosen := self._sheet.selected_positions())):
+            return
+        top, left = min(chosen)
+        texts = {
+            (top + down, left + across): value
+            for down, row in enumerate(rows[: len(self._cells.rows) - top])
+            for across, value in enumerate(row)
+        }
+        if sum(map(len, rows)) == 1:
+            texts = dict.fromkeys(chosen, rows[0][0])
+        cells = ((self._cells.cell_at(*position), value) for position, value in texts.items())
+        self._check({page.place(cell): value for cell, value in cells if cell})
 
     def _entered(self, after_typing: bool) -> None:
         index = self._sheet.currentIndex()

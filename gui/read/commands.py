@@ -14,6 +14,7 @@ from inkprop.gui.read.page_list import PageList
 from inkprop.gui.read.reading_queue import ReadingQueue
 from inkprop.gui.read.viewer import Viewer
 from inkprop.gui.state.workspace import Workspace
+from inkprop.gui.widgets import dialogs
 from inkprop.gui.widgets.actions import Keys, action, separator, undo_actions
 from inkprop.model.ink.box import Box
 from inkprop.model.library.page import Page, Reading
@@ -34,6 +35,7 @@ class Commands(QObject):
         self._workspace, self._pages, self._viewer = workspace, pages, viewer
         self._queue, self._opener, self._copier = queue, opener, workspace.new_worker()
         checking, make = Checking(pages, viewer), self._action
+        self.paste_text = checking.paste
         unsure, turn_page = checking.go_to_unsure, checking.go_to_page
         self.undo, self.redo = undo_actions(pages.history, self)
         for command, act in ((self.undo, pages.history.undo), (self.redo, pages.history.redo)):
@@ -47,7 +49,7 @@ class Commands(QObject):
         self.left = make("Turn &left", partial(self._turn, 1), "Ctrl+L")
         self.right = make("Turn r&ight", partial(self._turn, -1), "Ctrl+R")
         self.whole = make("&Whole page", partial(self.read_region, None))
-        self.same = make("Use this turn and region on all pages", self._use_on_all_pages)
+        self.same = make("Use this rotation and region on all pages", self._use_on_all_pages)
         self.rest = make("Read the rest", self._read_rest)
         self.again = make("Read all pages again", self.read_again)
         self.cancel = make("Cancel reading", self._cancel, "Esc")
@@ -55,7 +57,9 @@ class Commands(QObject):
         save = partial(exporting.ask_to_save, workspace, pages, page)
         self.save = make("&Save as a spreadsheet…", save, Keys.Save)
         self.remove = make(
-            "Re&move the selected pages", lambda: self._remove(self._selected_keys()), "Ctrl+D"
+            "Re&move the selected pages",
+            lambda: self._remove(self._selected_keys()),
+            "Ctrl+Shift+D",
         )
         self.remove_all = make("Remove all pages", lambda: self._remove(pages.keys))
         for group in (
@@ -146,8 +150,16 @@ class Commands(QObject):
         exporting.copy(self._workspace, self._copier, rows)
 
     def _remove(self, keys: list[str]) -> None:
-        self._pages.remove(keys)
-        self._workspace.notice.emit(f"Pages removed: {len(keys):,}. Edit ▸ Undo brings them back.")
+        def remove() -> None:
+            self._pages.remove(keys)
+            undoing = "Until you quit, Edit ▸ Undo brings them back."
+            self._workspace.notice.emit(f"Pages removed: {len(keys):,}. {undoing}")
+
+        if any(map(self._pages.has_unsaved_checks, keys)):
+            question = "You have checked cells that are not saved in a spreadsheet. Remove anyway?"
+            dialogs.confirm(self._viewer.sheet, question, "Remove", remove)
+        else:
+            remove()
 
     def _selected_keys(self) -> list[str]:
         return self._viewer.list.selected_keys() or [self._viewer.key]

@@ -17,6 +17,8 @@ from inkprop.model.reading.sheets import clipboard
 from inkprop.model.reading.sheets.saving import save_sheets
 from inkprop.model.reading.sheets.sheet import Cell
 
+_LAST_SAVED = "spreadsheet"
+
 
 def copy(
     workspace: Workspace, worker: Worker, get_rows: Callable[[], Sequence[Sequence[Cell]]]
@@ -45,8 +47,12 @@ def ask_to_save(workspace: Workspace, pages: PageList, parent: QWidget) -> None:
     sources = {Path(page.source.name) for page in pages.pages.values()}
     name = next(iter(sources)).stem if len(sources) == 1 else "numbers"
     folder = min((str(path.parent) for path in sources if path.is_absolute()), default="")
+    suffix, other = "xlsx", "csv"
+    if last := workspace.recall(_LAST_SAVED):
+        folder = str(Path(last).parent)
+        suffix, other = (other, suffix) if last.lower().endswith(other) else (suffix, other)
     use = partial(save, workspace, pages)
-    dialogs.save_file(parent, "Save all pages", f"{name}.xlsx", use, ["csv"], folder)
+    dialogs.save_file(parent, "Save all pages", f"{name}.{suffix}", use, [other], folder)
 
 
 def save(workspace: Workspace, pages: PageList, path: Path) -> None:
@@ -54,6 +60,8 @@ def save(workspace: Workspace, pages: PageList, path: Path) -> None:
     read = [page for page in listed if page.is_read]
 
     def saved(_: None) -> None:
+        pages.exported.update((page.key, page.checks) for page in read)
+        workspace.remember(_LAST_SAVED, str(path))
         if missing := [page.title for page in listed if not page.is_read]:
             workspace.problem.emit(*left_out("pages that have not been read", missing))
         unsure = sum(page.unsure_count() for page in read)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from inkprop.gui import theme
 from inkprop.gui.read.page_list import PageList
@@ -57,7 +57,7 @@ class _Entries(QAbstractTableModel):
 
 class ListView(QTableView):
     chosen = Signal(str)  # a page's key
-    entered = Signal()
+    entered = Signal()  # the keyboard should go to the sheet
 
     def __init__(self, pages: PageList, count_unsure: Callable[[Page], int]) -> None:
         super().__init__()
@@ -73,6 +73,7 @@ class ListView(QTableView):
         self.verticalHeader().hide()
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.clicked.connect(self.entered)
         pages.listed.connect(self._fill)
         pages.updated.connect(self.viewport().update)
 
@@ -95,6 +96,10 @@ class ListView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.entered.emit()
+        elif event.text().isprintable() and event.text().strip():
+            self.entered.emit()  # it is the cell's value, and not a file's name to search for
+            if (sheet := QApplication.focusWidget()) and sheet is not self:
+                QApplication.sendEvent(sheet, event)
         else:
             super().keyPressEvent(event)
 

@@ -30,6 +30,7 @@ class PageList(QObject):
         self.history = QUndoStack(self)
         self._loaded = False
         self._removed: dict[str, Source] = {}
+        self.exported: dict[str, Checks] = {}  # each page's checks, when it was last saved
 
     def load(self, then: Callable[[], object] = lambda: None) -> None:
         """Get the stored pages, if that has not been done yet."""
@@ -57,6 +58,9 @@ class PageList(QObject):
 
     def remove(self, keys: Iterable[str]) -> None:
         self._exchange("removing", dict.fromkeys(keys))
+
+    def has_unsaved_checks(self, key: str) -> bool:
+        return self.pages[key].checks not in ({}, self.exported.get(key))
 
     def check(self, key: str, texts: Checks) -> None:
         """Record the user's texts for some cells, and keep those cells as samples."""

@@ -49,7 +49,9 @@ class Entry:
 
     @property
     def title(self) -> str:
-        remark = self.state or self.about.outcome
+        remark, history = self.state or self.about.outcome, self.about.history
+        if not self.state and history and history.test_text:
+            remark += f" on {history.data_name}"
         return f"{self.about.name} ({remark})" if remark else self.about.name
 
 

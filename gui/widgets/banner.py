@@ -21,7 +21,7 @@ class Banner(QFrame):
         self._timer.timeout.connect(lambda: self._show(""))
         dismiss = button("Dismiss", self.dismiss)
         dismiss.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard on the page
-        self.setLayout(row((self._problem_text, 2), (self._notice_text, 1), dismiss, margin=6))
+        self.setLayout(row((self._problem_text, 2), (self._notice_text, 1), dismiss, margin=8))
         self.hide()
 
     def show_problem(self, text: str) -> None:

@@ -1,5 +1,6 @@
 """Questions for the user."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -68,6 +69,17 @@ def save_file(
     folder: str = "",
 ) -> None:
     """The suffix of the suggested `name` is the kind of file, unless the user chooses another."""
+
+    def with_suffix(path: Path) -> None:
+        """Qt adds none to a name that has a point in it, such as a date."""
+        whole = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        if path.suffix[1:].lower() in kinds.values():
+            use(path)
+        elif os.path.lexists(whole):
+            confirm(parent, f"{whole.name} exists. Replace it?", "Replace", lambda: use(whole))
+        else:
+            use(whole)
+
     stem, _, suffix = name.rpartition(".")
     kinds = {f"{each} files (*.{each})": each for each in (suffix, *other_suffixes)}
     dialog = QFileDialog(parent, title, folder, ";;".join(kinds))
@@ -75,7 +87,7 @@ def save_file(
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile("".join(c if c.isalnum() else "-" for c in stem[:60]) + f".{suffix}")
-    _ask_path(dialog, use)
+    _ask_path(dialog, with_suffix)
 
 
 def show(dialog: QDialog) -> None:

@@ -152,3 +152,15 @@ def test_lines_are_loaded_as_classes_only_for_training(window, until, tmp_path, 
     until(lambda: window.workspace.idle)
     assert "over the limit" in window.banner.problems[0]
     assert (data.source, len(data.dataset.train)) == ("", 60_000)
+
+
+def test_opened_data_is_shown_in_place_of_the_users_own_samples(window, until, tmp_path):
+    picture_of("58").save(tmp_path / "a.png")
+    (tmp_path / "labels.csv").write_text("a.png,58\n")
+    window.workspace.models.select("mlp")
+    window.turn_to(page := window.data)
+    choose(page.selection, Selection.OWN_CELLS)
+    until(lambda: page.view and page.view.selection.is_own)
+    window.workspace.data.choose(str(tmp_path))
+    until(lambda: page.line_scores)
+    assert page.line_scores.texts == ["58"]

@@ -25,6 +25,12 @@ def as_text(rows: Rows, decimal_point: str) -> str:
     return text.getvalue()
 
 
+def from_text(text: str) -> list[list[str]]:
+    """The values in tab-separated text, without the apostrophes that `as_text` adds."""
+    rows = (line.split("\t") for line in text.splitlines())
+    return [[" ".join(value.removeprefix("'").split()) for value in row] for row in rows]
+
+
 def as_html(rows: Rows, decimal_point: str) -> str:
     """Spreadsheets prefer this, and it tells them which cells are text."""
     body = "".join(

@@ -53,7 +53,9 @@ def sheet_of(answer: Answer, file: str | Path = "") -> Sheet:
 def _cell(number: Number) -> Cell:
     texts = [symbol.text for symbol in number.symbols]
     seconds = [
-        (s.second[1], index, s.second[0]) for index, s in enumerate(number.symbols) if s.second
+        (s.second[1], index, s.second[0])
+        for index, s in enumerate(number.symbols)
+        if s.second and s.second[0] != UNKNOWN
     ]
     if not (seconds and number.unsure):
         return Cell(number.text, bool(number.unsure), number.box)

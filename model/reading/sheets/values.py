@@ -12,6 +12,7 @@ _NUMBERS = tuple(
         r"(?P<whole>[1-9]\d{0,2}(,\d{3}){2,})(?P<decimals>)",  # 1,250,000
         r"(?P<whole>[1-9]\d{0,2}(,\d{3})+)\.(?P<decimals>\d{1,2})",  # 1,250.50
         r"(?P<whole>[1-9]\d{0,2}(\.\d{3})+),(?P<decimals>\d{1,2})",  # 1.250,50
+        r"(?P<whole>[1-9]\d{0,2}( \d{3})+)[.,](?P<decimals>\d{1,2})",  # 1 250,50
     )
 )
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,250 may mean 1250 or 1.25
@@ -27,7 +28,7 @@ def plain_number(text: str) -> str | None:
     match = next(filter(None, (form.fullmatch(text) for form in _NUMBERS)), None)
     if not match or _AMBIGUOUS.fullmatch(text):
         return None
-    whole, decimals = re.sub("[.,]", "", match["whole"]) or "0", match["decimals"]
+    whole, decimals = re.sub("[., ]", "", match["whole"]) or "0", match["decimals"]
     if len(whole + decimals) > _MOST_DIGITS:
         return None
     return match["sign"] + whole + (f".{decimals}" if decimals else "")

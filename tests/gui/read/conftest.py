@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from inkprop.gui.state.model_list import ModelList
 
 from answers import ScriptedReader
+from driving import answer_dialog
 
 
 @pytest.fixture
@@ -57,6 +58,14 @@ class User:
             QTest.keyClick(QApplication.focusWidget(), Qt.Key[f"Key_{name}"], modifiers)
             if wait:
                 self.wait()
+
+    def agree(self):
+        """To the question whether pages should be removed, if it is asked."""
+        if QApplication.activeModalWidget():
+            answer_dialog("Remove")
+            self.window.activateWindow()
+            self._until(self.window.isActiveWindow)
+            self.wait()
 
     def type(self, text):
         for character in text:

@@ -1,7 +1,7 @@
 import csv
 from types import SimpleNamespace
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QRectF
 from PySide6.QtWidgets import QApplication
 
 from inkprop.model.library import cells
@@ -44,8 +44,9 @@ def test_undo_takes_back_each_thing_in_turn_and_redo_restores_it(user):
 
     states = [state()]
     user.type("9")
-    for key in ("Return", "Return", "Ctrl+L", "Ctrl+D"):
+    for key in ("Return", "Return", "Ctrl+L", "Ctrl+Shift+D"):
         user.press(key)
+        user.agree()
         states.append(state())
     assert [len(pages) for pages, _ in states] == [3, 3, 3, 3, 2]
     for before in states[-2::-1]:
@@ -137,3 +138,48 @@ def test_typing_goes_on_while_the_page_is_read_again(user, script, until):
     user.type("2")
     user.press("Return")
     assert user.texts[0] == ["1", "42", "3"]
+
+
+def test_typing_on_the_list_goes_into_the_chosen_cell(user):
+    pages = user.viewer.list
+    click(pages.viewport(), QRectF(pages.visualRect(pages.model().index(1, 0))))
+    user.wait()
+    user.type("64")
+    assert (user.at, user.viewer.card.value.text()) == (("p1.png", 0, 1), "64")
+    user.press("Escape")
+    pages.setFocus()
+    user.type("p2")  # not a search for that file
+    user.sheet.finish_typing()
+    assert (user.at[0], user.texts[0][1]) == ("p1.png", "p2")
+
+
+def test_text_is_pasted_into_cells(user):
+    QApplication.clipboard().setText("1.19\n")
+    user.press("Shift+Down", "Ctrl+V")
+    assert user.texts == [["1", "1.19", "3"], ["", "1.19", "6"]]
+    QApplication.clipboard().setText("7\t'08\t9\r\n10\r\n11\r\n")
+    user.press("Ctrl+V")
+    assert user.texts == [["1", "7", "08"], ["", "10", "6"]]
+    QApplication.clipboard().clear()
+
+
+def test_removing_asks_only_while_checked_cells_are_not_saved(user, tmp_path):
+    user.press("Return", "Ctrl+Shift+D")
+    answer_dialog("Cancel")
+    assert len(user.page.pages.keys) == 3
+    user.page.commands.save.trigger()
+    answer_dialog(tmp_path / "March 4.1.2027")
+    user.wait()
+    assert (tmp_path / "March 4.1.2027.xlsx").exists()
+    user.page.commands.remove_all.trigger()
+    assert not user.page.pages.keys
+
+
+def test_save_offers_the_last_folder_and_kind_of_file(user, tmp_path):
+    user.page.commands.save.trigger()
+    answer_dialog(tmp_path / "first.csv")
+    user.wait()
+    user.page.commands.save.trigger()
+    QApplication.activeModalWidget().accept()
+    user.wait()
+    assert (tmp_path / "numbers.csv").exists()

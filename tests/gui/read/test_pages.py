@@ -96,6 +96,7 @@ def test_corrections_and_pasted_pictures_survive_a_crash(user, new_user, home):
     assert (other.texts[0], other.count) == (["1", "9", "3"], "7 unsure cells")
     assert other.viewer.picture.picture
     other.page.commands.remove_all.trigger()
+    other.agree()
     other.window.close()
     assert not page_store.saved() and not list((home / "pasted").iterdir())
 

@@ -5,7 +5,7 @@ from inkprop.model.library import cells, page_store
 KEYS = [
     *("Return", "Return", "7", "X", "Delete", "Escape", "F2", "Tab", "Down", "Shift+Right"),
     *("Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+N", "Ctrl+P", "Ctrl+Down", "Ctrl+Up", "Ctrl+A"),
-    *("Ctrl+L", "Ctrl+R", "Ctrl+D"),
+    *("Ctrl+L", "Ctrl+R", "Ctrl+Shift+D"),
 ]
 
 
@@ -25,6 +25,7 @@ def test_whatever_the_user_does_is_stored_and_can_be_undone(user, script, scans,
             rng.choice(others)()
         else:
             user.press(rng.choice(KEYS), wait=False)
+            user.agree()
         assert user.sheet.cells.page is user.viewer.page
     user.sheet.finish_typing()
     user.wait()
