@@ -27,7 +27,7 @@ class Trust(NamedTuple):
 
 
 # The CNN is best on a digit by itself, and worst on one that is cut out of a picture.
-ALONE, DRAWN, PICTURED = Trust(0.4, 0.9, 0.3), Trust(0.85, 0.55, 0.05), Trust(0.9, 0.3, 0.0)
+ALONE, DRAWN, PICTURED = Trust(0.3, 1.0, 0.3), Trust(0.85, 0.55, 0.05), Trust(0.9, 0.45, 0.0)
 
 
 def combined(found: Found, seen: Classified, trust: Trust) -> Mapping[str, float]:

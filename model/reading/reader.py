@@ -18,7 +18,7 @@ from inkprop.model.ink.normalise import prepare
 from inkprop.model.nn.layer import DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
-from inkprop.model.reading.answer import SURE, Answer, Line, Number, Symbol
+from inkprop.model.reading.answer import GUESS, SURE, Answer, Line, Number, Symbol
 from inkprop.model.reading.classifier import Classified, Classifier, shipped
 from inkprop.model.reading.drawn_line import DrawnLine, piece_of, side_by_side
 from inkprop.model.reading.line_finding import FoundLine, find_lines
@@ -131,6 +131,9 @@ def _as_line(grey: Pixels) -> PicturedLine | None:
 
 
 def _answer(line: Line, ink: PicturedLine) -> Answer:
+    if len(line.numbers) == 2:  # in a small picture, it may be one number with a faint point
+        numbers = tuple(replace(n, confidence=GUESS * n.confidence) for n in line.numbers)
+        line = Line(numbers, GUESS * line.confidence)
     if line.numbers:
         return Answer((line,))
     box = Box(*(edge * ink.scale for edge in ink.writing))

@@ -15,10 +15,11 @@ _NO_INK = 0.02  # the fit of a symbol that has no ink of its own
 _DIGIT_POWER = 1.5  # of the CNN's confidence, which is about 0.2 for ink that is not a digit
 _NEIGHBOURS = 2  # on each side, whose ink may change with a slot's reading
 # How much likelier it is that ink of a digit's shape is one digit, than the line network's reading
-# of it: a sign that seldom stands alone, one that looks like a 1, or several symbols.
-_IF_ALONE, _IF_LIKE_ONE, _IF_SEVERAL = 3.0, 20.0, 0.1
-_LIKE_ONE = set("/(),")
+# of it: a sign that seldom stands alone, one that is a single stroke, or several symbols.
+_IF_ALONE, _IF_ONE_STROKE, _IF_SEVERAL = 3.0, 20.0, 0.1
+_ONE_STROKE = set("/(),-")
 _PLAIN_SIGNS = set("+-=÷:$%")
+_NO_DIGIT = 0.3  # below this confidence, the CNN sees no digit
 _CLAIMED = 0.5  # with this confidence, the model in use may name a shape that is no plain sign
 
 
@@ -49,7 +50,7 @@ def as_one_digit(
     text = "".join(each.text for each in found)
     if text in DIGITS:
         # If the CNN sees no digit in a whole picture, there is more in it, such as a border.
-        if not ink.is_drawn and not ink.is_cut_out and _sureness(cnn, whole) < _CLAIMED:
+        if not ink.is_drawn and not ink.is_cut_out and _sureness(cnn, whole) < _NO_DIGIT:
             return None
         return next(each for each in found if each.text)._replace(
             certainty=math.prod(each.certainty for each in found)
@@ -60,7 +61,7 @@ def as_one_digit(
     if len(text) > 1:
         odds *= _IF_SEVERAL / (fit(cnn, ink, [], found, []) + 1e-6 if ink.is_drawn else 1)
     else:
-        odds *= _IF_LIKE_ONE if text in _LIKE_ONE else _IF_ALONE
+        odds *= _IF_ONE_STROKE if text in _ONE_STROKE else _IF_ALONE
     if odds < 1 and not (is_open and not ink.is_cut_out and sure > _CLAIMED):
         return None
     # Even if the line network read no digit, its probabilities still rank the digits.
