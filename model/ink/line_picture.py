@@ -10,6 +10,7 @@ from inkprop.model.ink.line_frame import Framed, View, frame_ink
 INK = 0.3  # of full strength; what is paler doesn't show where the writing is
 _WORKING_HEIGHT = 64  # pixels; a picture that is several times as high is reduced
 _FAINTEST = 0.1  # ink that darkens the paper by less is not brought to full strength
+_LINE_SHAPE = 1.3  # times its height; a narrower picture may be one closely cropped digit
 _RULED, _WALL = 0.6, 0.92  # the share of a row, and of a box's height, that a border covers
 
 
@@ -57,8 +58,10 @@ class LinePicture:
 
 def dark_on_light(grey: Pixels) -> Pixels:
     """Inverts light writing on dark paper. Ink differs more from the median shade than paper."""
-    rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1], grey[::3, ::3].ravel()])
-    away = grey.astype(np.float32) - np.partition(rim, len(rim) // 2)[len(rim) // 2]
+    shades = grey[::3, ::3].ravel()
+    if grey.shape[1] < _LINE_SHAPE * len(grey):  # a bold digit may cover half, but not the edges
+        shades = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1], shades])
+    away = grey.astype(np.float32) - np.partition(shades, len(shades) // 2)[len(shades) // 2]
     cubes = away * away * away
     return 255 - grey if cubes.clip(0).sum() > -3 * cubes.clip(None, 0).sum() else grey
 
@@ -71,7 +74,7 @@ def _darkness(picture: Image.Image) -> Floats:
     blocks = max(1, round(columns / rows / 1.5))
     samples = np.asarray(picture.resize((blocks * 24, 20), Image.Resampling.NEAREST))
     samples = np.sort(samples.reshape(20, blocks, 24).swapaxes(0, 1).reshape(blocks, -1))
-    usual = samples[:, int((0.6 if columns > 1.3 * rows else 0.75) * samples.shape[1])]
+    usual = samples[:, int((0.6 if columns > _LINE_SHAPE * rows else 0.75) * samples.shape[1])]
     paper = np.interp(np.arange(columns), (np.arange(blocks) + 0.5) * columns / blocks, usual)
     darkness: Floats = (1 - (shade + 1) / (paper + 1).astype(np.float32)).clip(0)
     return darkness
@@ -80,7 +83,7 @@ def _darkness(picture: Image.Image) -> Floats:
 def _without_borders(ink: Floats) -> Floats:
     """The ink, without what runs along a whole row, or down a whole column near either end."""
     rows, columns = ink.shape
-    if columns < 1.3 * rows:  # a closely cropped digit has strokes like that
+    if columns < _LINE_SHAPE * rows:  # a closely cropped digit has strokes like that
         return ink
     inner = ink - np.partition(ink, columns // 4, axis=1)[:, columns // 4, None]
     ends = np.r_[: rows // 5 + 1, columns - rows // 5 - 1 : columns]
@@ -91,7 +94,7 @@ def _without_borders(ink: Floats) -> Floats:
 def _bands(ink: Floats) -> Integers:
     """The start and the stop of each run of rows that holds much of the ink."""
     rows, columns = ink.shape
-    rim = rows // 12 if columns > 1.3 * rows else 0
+    rim = rows // 12 if columns > _LINE_SHAPE * rows else 0
     profile = (ink[:, rim : columns - rim] - INK).clip(0, 0.4).sum(axis=1)
     has_ink = profile > 0.04 * profile.max()
     has_ink[1:-1] |= has_ink[:-2] & has_ink[2:]

@@ -141,12 +141,21 @@ def test_many_pictures_read_as_each_does_alone(reader):
         assert answer.numbers[0].confidence == pytest.approx(alone.confidence, abs=1e-3)
 
 
-@pytest.mark.parametrize("word", ["Total", "so good", "Bill", "Is it"])
-def test_words_give_no_sure_digit(reader, word):
+def printed(words):
     picture = Image.new("L", (150, 48), 250)
-    ImageDraw.Draw(picture).text((10, 6), word, 20, ImageFont.load_default(28))
-    answer = reader.read_picture(Picture(np.asarray(picture)))
+    ImageDraw.Draw(picture).text((10, 6), words, 20, ImageFont.load_default(28))
+    return Picture(np.asarray(picture))
+
+
+@pytest.mark.parametrize("words", ["Total", "Bill", "Is it", "PG", "Qty"])
+def test_words_give_no_digit(reader, words):
+    answer = reader.read_picture(printed(words))
     assert set(answer.text) <= {"?", " "} and answer.unsure
+
+
+def test_letters_that_look_like_digits_give_no_sure_number(reader):
+    numbers = reader.read_picture(printed("so good")).numbers
+    assert numbers and all(number.unsure for number in numbers)
 
 
 @given(st.integers(1, 40), st.integers(1, 90), st.integers(0, 2**32), st.floats(0, 1))
@@ -208,3 +217,13 @@ def test_bad_pictures(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "PICTURE_PIXELS", 1000)
     with pytest.raises(InkpropError, match="over the limit"):
         open_picture(path)
+
+
+def test_faint_writing_inside_a_dark_border_is_not_inverted(reader):
+    grey = np.pad(150 + small_picture("5858", 24) // 6, 1, constant_values=150)
+    assert reader.read_picture(Picture(grey)).text == "5858"
+
+
+def test_two_numbers_in_a_small_picture_may_be_one_and_are_unsure(reader):
+    answer = reader.read_picture(Picture(small_picture("14   7")))
+    assert [(n.text, n.unsure) for n in answer.numbers] == [("14", True), ("7", True)]
