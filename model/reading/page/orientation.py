@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from inkprop.model.arrays import Pixels
+from inkprop.model.arrays import Floats, Pixels
 from inkprop.model.formats import DIGITS, UNKNOWN
 from inkprop.model.reading.answer import Line
 from inkprop.model.reading.page.crops import cut
@@ -16,7 +16,10 @@ from inkprop.model.reading.page.smudges import is_pale
 
 ReadCrops: TypeAlias = Callable[[Sequence[Pixels]], list[Line]]
 
-_PLAIN = 0.85  # a page that reads as well as this is upright
+# A page that reads this well is not sideways, and not upside down, when most digits still read.
+_LEGIBLE, _UPRIGHT = 0.85, 0.97
+_DOUBT = 0.04  # a page that reads this much better another way, and is not turned, is unsure
+_FEWEST_PAIRS = 8
 _CLEAR = 0.4  # from this `_uprightness` on, shapes alone show whether a page is sideways
 _COMPARED = 100  # symbols whose nearest neighbours are looked for
 _FIRST_SAMPLE = 14  # pieces
@@ -32,20 +35,30 @@ def upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[
     if symbols < 2:
         return 0, layouts[0]
     crops = _sample(layouts[0])
-    first = read_crops(crops[:: math.ceil(len(crops) / _FIRST_SAMPLE)])
-    if _legibility(first) >= _PLAIN and shapes > -_CLEAR:
+    first = _legibilities(read_crops(crops[:: math.ceil(len(crops) / _FIRST_SAMPLE)]))
+    if first.mean() >= _UPRIGHT and shapes > -_CLEAR:
         return 0, layouts[0]
-    scores = {0: _legibility(first if len(first) == len(crops) else read_crops(crops))}
-    # The fewer the symbols, the more easily they read better another way by chance.
-    scores[0] += 0.07 + 0.35 / np.sqrt(symbols)
-    scores[2] = _legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
-    if shapes < _CLEAR:
+    own = first if len(first) == len(crops) else _legibilities(read_crops(crops))
+    # How much better it reads with each number of turns, and how much of that may be chance.
+    differences = _legibilities(read_crops(_upside_down(crops))) - own
+    gains = {0: 0.0, 2: differences.mean()}
+    chance = {0: 0.0} | dict.fromkeys((1, 2, 3), 0.07 + 0.35 / math.sqrt(symbols))
+    if len(differences) >= _FEWEST_PAIRS:  # the same crops both ways give a standard error
+        chance[2] = min(chance[2], 0.02 + 2 * differences.std() / math.sqrt(len(differences)))
+    if shapes < (_CLEAR if first.mean() < _LEGIBLE else -_CLEAR):
         layouts[1] = layout_of(1)
         crops, bonus = _sample(layouts[1]), _WORD * (shapes < -_CLEAR)
-        scores[1] = bonus + _legibility(read_crops(crops))
-        scores[3] = bonus + _legibility(read_crops([np.rot90(crop, 2) for crop in crops]))
-    best = max(scores, key=lambda turns: scores[turns])
+        for turns, turned in ((1, crops), (3, _upside_down(crops))) if crops else ():
+            gains[turns] = bonus + _legibilities(read_crops(turned)).mean() - own.mean()
+    best = max(gains, key=lambda turns: gains[turns] - chance[turns])
+    if best == 0 and max(gains.values()) > _DOUBT:
+        for piece in (piece for block in layouts[0].blocks for piece in block.written):
+            piece.doubtful = True
     return best, layouts.get(best) or layout_of(best)
+
+
+def _upside_down(crops: list[Pixels]) -> list[Pixels]:
+    return [np.rot90(crop, 2) for crop in crops]
 
 
 def _sample(layout: Layout) -> list[Pixels]:
@@ -65,8 +78,8 @@ def _sample(layout: Layout) -> list[Pixels]:
     return crops
 
 
-def _legibility(lines: list[Line]) -> float:
-    """From 0 to 1: how well these read as numbers."""
+def _legibilities(lines: list[Line]) -> Floats:
+    """From 0 to 1: how well each reads as a number."""
     scores = []
     for line in lines:
         symbols = [symbol for number in line.numbers for symbol in number.symbols]
@@ -76,7 +89,7 @@ def _legibility(lines: list[Line]) -> float:
             scores.append((1 - words) * each + words * _WORD)
         else:
             scores.append(_WORD)
-    return float(np.mean(scores)) if scores else 0.0
+    return np.array(scores)
 
 
 def _uprightness(layout: Layout) -> tuple[float, int]:

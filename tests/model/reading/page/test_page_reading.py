@@ -71,3 +71,13 @@ def test_a_line_that_the_edge_of_the_picture_cuts_is_unsure():
     grey = np.asarray(page.picture())
     assert (doubts(grey), doubts(grey[:210])) == ([False, False], [False, True])
     assert doubts(grey[140:210]) == [False]  # a close crop of one line
+
+
+def test_an_upside_down_table_is_turned_even_if_most_of_its_digits_still_read(reader):
+    page, text = Form(520, 520, np.random.default_rng(2), 30), "1609847" * 7
+    edges = 50 + 60 * np.arange(8)
+    page.grid(edges, edges)
+    for at, digit in enumerate(text):
+        page.write(digit, edges[at % 7] + 30, edges[at // 7] + 30)
+    answer = read_page(np.rot90(np.asarray(page.picture()), 2), reader.read_crops)
+    assert (answer.turns, "".join(answer.text.split())) == (2, text)
