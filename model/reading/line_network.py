@@ -42,13 +42,13 @@ _DRAWN = _Method(
     ),
 )
 _PICTURED = _Method(
-    Calibration(1.29, {"0": 2.2, ".": 1.3, "?": 0.3, "-": 0.5} | dict.fromkeys("+/()×÷:$%", 0.4)),
+    Calibration(1.29, {"0": 2.2, ".": 1.3, "-": 0.5} | dict.fromkeys("+/()×÷:$%", 0.4)),
     View(0.8, 0.95, contrast=1.1),
     0.93,
     # None has a slant, which would make a cell's wall look like a 1.
     (View(0.72, 0.8, 0, 1.2), View(0.95, 1.2, 0, 1.3), View(0.85, 1.4)),
 )
-_TAUGHT = Calibration(1.0, {"0": 1.5})  # it has learned real pictures, so it needs less correction
+_TAUGHT = _PICTURED.calibration._replace(sharpness=1.05)  # teaching makes a network more confident
 
 
 class Decoded(NamedTuple):

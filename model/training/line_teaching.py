@@ -14,7 +14,8 @@ from inkprop.model.training.run import Run
 
 _BATCH = 32
 _PICTURE_RATE, _DRAWING_RATE = 1.2e-3, 3e-4  # drawings vary less, so they are overfitted sooner
-_FEWEST_STEPS, _MOST_STEPS = 100, 600  # between them, two steps for each of the user's lines
+_ENOUGH, _FEW = 300, 30  # pictures; with fewer the rate is lower, or other pictures get worse
+_FEWEST_STEPS, _MOST_STEPS = 100, 500  # between them, two steps for each of the user's lines
 
 
 def line_teaching(model: Model, lines: LineSet) -> Run:
@@ -27,10 +28,11 @@ def line_teaching(model: Model, lines: LineSet) -> Run:
         raise InkpropError("there are no lines to teach; correct some on the Draw or Read page")
     steps = min(max(2 * len(lines), _FEWEST_STEPS), max(_MOST_STEPS, len(lines) // 4))
     are_pictures = all(isinstance(ink, np.ndarray) for ink in lines.inks)
+    picture_rate = _PICTURE_RATE * min(max(len(lines), _FEW), _ENOUGH) / _ENOUGH
     settings = Settings(
         model.network.text,
         batch_size=_BATCH,
-        rate=_PICTURE_RATE if are_pictures else _DRAWING_RATE,
+        rate=picture_rate if are_pictures else _DRAWING_RATE,
         samples=steps * _BATCH,
         validation=0,
         fine_tuning=True,

@@ -20,7 +20,7 @@ from inkprop.model.training.watching import recording
 from driving import answer_dialog, choose, click, draw, retype
 from inks import write
 
-SHORT = {"layers": "dense16 relu dense10", "samples": 640, "epochs": 3, "validation": 200}
+SHORT = {"layers": "dense16 relu dense10", "samples": 1280, "epochs": 3, "validation": 200}
 
 
 @pytest.fixture
