@@ -19,6 +19,7 @@ ReadCrops: TypeAlias = Callable[[Sequence[Pixels]], list[Line]]
 # A page that reads this well is not sideways, and not upside down, when most digits still read.
 _LEGIBLE, _UPRIGHT = 0.85, 0.97
 _DOUBT = 0.04  # a page that reads this much better another way, and is not turned, is unsure
+_NUMBERS = 0.55  # upside-down prose reads as digits too, but less well than this
 _FEWEST_PAIRS = 8
 _CLEAR = 0.4  # from this `_uprightness` on, shapes alone show whether a page is sideways
 _COMPARED = 100  # symbols whose nearest neighbours are looked for
@@ -43,7 +44,9 @@ def upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[
     differences = _legibilities(read_crops(_upside_down(crops))) - own
     gains = {0: 0.0, 2: differences.mean()}
     chance = {0: 0.0} | dict.fromkeys((1, 2, 3), 0.07 + 0.35 / math.sqrt(symbols))
-    if len(differences) >= _FEWEST_PAIRS:  # the same crops both ways give a standard error
+    if own.mean() + gains[2] < _NUMBERS:
+        chance[2] = max(chance[2], _NUMBERS - _WORD)
+    elif len(differences) >= _FEWEST_PAIRS:  # the same crops both ways give a standard error
         chance[2] = min(chance[2], 0.02 + 2 * differences.std() / math.sqrt(len(differences)))
     if shapes < (_CLEAR if first.mean() < _LEGIBLE else -_CLEAR):
         layouts[1] = layout_of(1)
@@ -51,7 +54,7 @@ def upright(layout_of: Callable[[int], Layout], read_crops: ReadCrops) -> tuple[
         for turns, turned in ((1, crops), (3, _upside_down(crops))) if crops else ():
             gains[turns] = bonus + _legibilities(read_crops(turned)).mean() - own.mean()
     best = max(gains, key=lambda turns: gains[turns] - chance[turns])
-    if best == 0 and max(gains.values()) > _DOUBT:
+    if best == 0 and max(gains.values()) > max(_DOUBT, _NUMBERS - own.mean()):
         for piece in (piece for block in layouts[0].blocks for piece in block.written):
             piece.doubtful = True
     return best, layouts.get(best) or layout_of(best)
