@@ -1,6 +1,7 @@
 """The `inkprop` command."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         _finish(sys.stdout)
         _finish(sys.stderr)
+        if argv is None:  # the process ends now, and sooner if it collects no garbage first
+            gc.freeze()
     return 1
 
 
