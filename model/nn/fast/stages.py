@@ -23,6 +23,7 @@ from inkprop.model.nn.layers.relu import ReLU
 Stage: TypeAlias = Callable[[Floats], Floats]
 
 _CACHED_VALUES = 300_000  # a convolution is done in bands of rows, with about this much output
+_FEWEST_BANDS = 3  # with fewer, or with one input channel, bands are slower than the whole
 _BAND_STEP = 6  # rows; Winograd's algorithm is fastest on a multiple of this, for 3×3 filters
 
 
@@ -76,11 +77,12 @@ class _Block:
     def __call__(self, x: Floats) -> Floats:
         if self._W.ndim == 2:
             return self._finish(product(self._W, x))
-        (H, _, width, N), (F, _, p, _) = x.shape, self._W.shape
+        (H, C, width, N), (F, _, p, _) = x.shape, self._W.shape
         pooled = math.prod(rows for rows, _ in self._pools)  # rows of output that become one
         step = math.lcm(pooled, _BAND_STEP)
         height = step * max(1, round(_CACHED_VALUES / (F * width * N * step)))
-        bands = cores.chunks((H - p + 1) // pooled * pooled, height)
+        rows = (H - p + 1) // pooled * pooled
+        bands = cores.chunks(rows, height if C > 1 and rows >= _FEWEST_BANDS * height else rows)
         outputs = [self._convolved(x[band.start : band.stop + p - 1]) for band in bands]
         return np.concatenate(outputs) if len(outputs) > 1 else outputs[0]
 
