@@ -1,6 +1,6 @@
 """What was read: symbols, which make up numbers, which stand in lines and in tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,7 +23,6 @@ class Symbol:
     image: Pixels | None = None  # its ink at 28×28, if the model in use was shown it
     probabilities: Floats | None = None  # that model's, for that image
     strokes: Strokes = ()  # in a drawing
-    belief: Mapping[str, float] | None = None  # in each text, if it is this kind of symbol
 
     @property
     def digit(self) -> str:

@@ -53,7 +53,7 @@ def symbol_from(
     rivals += [found.rival] if found and found.rival else []
     close = max((rival for rival in rivals if rival[1] >= _CLOSE), key=itemgetter(1), default=None)
     image, probabilities = seen or (None, None)
-    return Symbol(*best, piece.box, close, image, probabilities, piece.strokes, belief)
+    return Symbol(*best, piece.box, close, image, probabilities, piece.strokes)
 
 
 def sign_from(found: Found, piece: Piece, following: str) -> Symbol:

@@ -12,7 +12,6 @@ from inkprop.model.reading.answer import GUESS, Answer, Line, Number, Symbol, Ta
 from inkprop.model.reading.page.context import in_context
 from inkprop.model.reading.page.crops import Crop, cut
 from inkprop.model.reading.page.layout import Layout, find_layout
-from inkprop.model.reading.page.lookalikes import compared
 from inkprop.model.reading.page.orientation import ReadCrops, upright
 from inkprop.model.reading.page.pieces import Block, Piece
 from inkprop.model.reading.page.points import points_in, with_point
@@ -57,14 +56,11 @@ def read_page(
     for start, stop in pairwise([*starts, len(pieces)]):
         report(0.4 + 0.6 * float(work[start] / work[-1]))
         read += read_crops([crop.grey for crop in crops[start:stop]])
-    lines, crop_of = dict(zip(pieces, read, strict=True)), dict(zip(pieces, crops, strict=True))
+    lines = dict(zip(pieces, read, strict=True))
     loose = [piece for block in layout.blocks if not block.is_table for piece in block.written]
-    lines |= without_smudges({piece: lines[piece] for piece in loose}, layout.writing)
-    for cells in (block.written for block in layout.blocks if block.is_table):
-        kept = without_smudges({cell: lines[cell] for cell in cells}, layout.writing)
-        revised = compared([kept[cell] for cell in cells], [crop_of[cell].grey for cell in cells])
-        lines.update(zip(cells, revised, strict=True))
-    for piece, crop in crop_of.items():
+    for group in (loose, *(block.written for block in layout.blocks if block.is_table)):
+        lines |= without_smudges({piece: lines[piece] for piece in group}, layout.writing)
+    for piece, crop in zip(pieces, crops, strict=True):
         lines[piece] = _placed(lines[piece], piece, crop, layout.writing)
     blocks = (_block(block, lines, layout.writing.sheet) for block in layout.blocks)
     report(1.0)
