@@ -15,7 +15,7 @@ from inkprop.model.training.run import Run
 _BATCH = 32
 _PICTURE_RATE, _DRAWING_RATE = 1.2e-3, 3e-4  # drawings vary less, so they are overfitted sooner
 _ENOUGH, _FEW = 300, 30  # pictures; with fewer the rate is lower, or other pictures get worse
-_FEWEST_STEPS, _MOST_STEPS = 100, 500  # between them, two steps for each of the user's lines
+_FEWEST_STEPS, _MOST_STEPS = 100, 360  # between them, two steps for each of the user's lines
 
 
 def line_teaching(model: Model, lines: LineSet) -> Run:

@@ -37,17 +37,17 @@ SCANS = ("cvl", "usps", "optdigits")
 # What the shipped networks must keep, a few samples short of what they score: the least that is
 # right, the least that is left unmarked, and the most that is wrong with nothing marked.
 LIMITS = {
-    "sums": (0.912, 0.81, 0.021),
-    "everyday": (0.857, 0.73, 0.035),
-    "numbers": (0.98, 0.95, 0.008),
-    "cells": (0.854, 0.62, 0.022),
-    "cheques": (0.86, 0.43, 0.021),
+    "sums": (0.92, 0.82, 0.018),
+    "everyday": (0.858, 0.74, 0.033),
+    "numbers": (0.982, 0.95, 0.009),
+    "cells": (0.883, 0.72, 0.02),
+    "cheques": (0.87, 0.595, 0.022),
     "pendigits": (0.994, 0.98, 0.003),
     "unipen": (0.979, 0.96, 0.012),
     "mfrdb": (0.988, 0.97, 0.006),
-    "cvl": (0.975, 0.92, 0.008),
-    "usps": (0.992, 0.93, 0.003),
-    "optdigits": (0.988, 0.93, 0.003),
+    "cvl": (0.975, 0.92, 0.007),
+    "usps": (0.994, 0.95, 0.002),
+    "optdigits": (0.986, 0.92, 0.003),
 }
 FLOORS = {"letters": 0.98, "cvl": 0.972, "usps": 0.995, "optdigits": 0.983, "photos": 0.98}
 MOST_SURE_DIGITS = 0.01  # for each letter of prose

@@ -14,12 +14,12 @@ from inkprop.model.reading.reader import Reader
 
 # What the shipped networks must keep: a little under what they score.
 FLOORS = {
-    "grids: cells": 0.986,
-    "grids: wholly right": 0.525,
-    "pages: cells": 0.96,
+    "grids: cells": 0.991,
+    "grids: wholly right": 0.625,
+    "pages: cells": 0.969,
     "pages: sums and lines": 0.875,
-    "cells not wrong in silence": 0.996,
-    "cells not marked unsure": 0.92,
+    "cells not wrong in silence": 0.997,
+    "cells not marked unsure": 0.95,
 }
 
 
