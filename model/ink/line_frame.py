@@ -14,6 +14,7 @@ STRETCH = 1.07  # lines are widened, so that narrow neighbours fall into differe
 WIDTH_STEP = 8  # an input's width is a multiple of this
 _PICTURE_STEP = 2 * WIDTH_STEP  # with fewer widths, more pictures share a batch
 
+_NARROWEST = 32  # pixels, of a drawing; the network has seen no narrower one
 _LEAST_ZOOM = 0.42  # the share of a picture's height that is always kept
 _STEP, _MOST_POINTS = 0.7, 500_000  # pixels between a drawing's points, unless they get too many
 _DOT = 2.4  # a tap is drawn as a stroke of so many pixels
@@ -64,7 +65,7 @@ def frame_strokes(strokes: Strokes, view: View) -> Framed:
     down, across = LINE_HEIGHT / height, view.stretch * LINE_HEIGHT / height
     margin = 6 + abs(view.slant) * LINE_HEIGHT / 2
     left, top = left - margin / across, (top + bottom - height) / 2
-    width = _whole_steps((right - left) * across + margin, WIDTH_STEP)
+    width = _whole_steps(max((right - left) * across + margin, _NARROWEST), WIDTH_STEP)
     placed = [(stroke - (left, top)) * (across, down) for stroke in strokes]
     step = max(_STEP, pen.length(placed) / _MOST_POINTS)
     parts = [pen.evenly_spaced(stroke, step) for stroke in placed]
@@ -80,4 +81,4 @@ def frame_strokes(strokes: Strokes, view: View) -> Framed:
 
 
 def _whole_steps(width: float, step: int) -> int:
-    return math.ceil(max(width, 2 * WIDTH_STEP) / step) * step
+    return math.ceil(width / step) * step

@@ -60,6 +60,8 @@ def as_one_digit(
     odds = sure**2 / (1.02 - sure) * (1.02 - line) / max(line, 1e-6)
     if len(text) > 1:
         odds *= _IF_SEVERAL / (fit(cnn, ink, [], found, []) + 1e-6 if ink.is_drawn else 1)
+    elif not text and ink.is_drawn:  # unlike a mark in a picture, it cannot be dirt or a border
+        odds = sure / (1.001 - sure)
     else:
         odds *= _IF_ONE_STROKE if text in _ONE_STROKE else _IF_ALONE
     if odds < 1 and not (is_open and not ink.is_cut_out and sure > _CLAIMED):

@@ -188,3 +188,9 @@ def test_a_bad_line_is_named(tmp_path, line, message):
     (tmp_path / "d.jsonl").write_text('\ufeff{"Strokes": []}\r\n\n' + line, "utf-8", newline="")
     with pytest.raises(InkpropError, match=f"d.jsonl: line 3: .*{message}"):
         read_drawings(tmp_path / "d.jsonl")
+
+
+@pytest.mark.parametrize("lean", [0, 2, -2, 6])
+def test_a_straight_vertical_stroke_is_a_sure_one(reader, lean):
+    answer = reader.read_strokes([[(50, 20), (50 + lean, 140)]])
+    assert (answer.text, answer.unsure) == ("1", False)
