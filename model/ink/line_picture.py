@@ -25,12 +25,12 @@ class LinePicture:
         darkest = min(inner.size, max(3, len(inner) ** 2 // 100, inner.size // 150))
         level = max(np.partition(inner.ravel(), -darkest)[-darkest], _FAINTEST)
         self.ink, self.inner = darkness / level, inner / level
-        self._bands = _bands(self.inner)
+        self.bands = _bands(self.inner)
         inked = np.flatnonzero(self.ink.max(axis=0) > INK)
         rows, columns = self.ink.shape
         self.writing = Box(0, 0, columns, rows)
-        if len(self._bands):  # from side to side, it takes in even the smallest mark
-            top, bottom = self._bands.ravel()[[0, -1]].tolist()
+        if len(self.bands):  # from side to side, it takes in even the smallest mark
+            top, bottom = self.bands.ravel()[[0, -1]].tolist()
             self.writing = Box(int(inked[0]), top, int(inked[-1]) + 1, bottom)
 
     def framed(self, view: View) -> Framed:
@@ -39,7 +39,7 @@ class LinePicture:
     def is_one_line(self) -> bool:
         """Whether it has neither a second line of writing nor a row of boxes."""
         rows, columns = self.ink.shape
-        heights = np.diff(self._bands).ravel()
+        heights = np.diff(self.bands).ravel()
         if min(rows, columns) < 5:
             return True
         if np.count_nonzero(heights > max(9, 0.15 * rows)) > 1:

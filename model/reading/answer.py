@@ -1,6 +1,6 @@
 """What was read: symbols, which make up numbers, which stand in lines and in tables."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -160,18 +160,21 @@ class Answer:
         def box(of: Symbol | Number | Table) -> Box:
             return Box(*(edge * factor for edge in of.box))
 
-        def row(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
-            return tuple(
-                Number(tuple(replace(s, box=box(s)) for s in n.symbols), n.confidence, box(n))
-                for n in numbers
-            )
+        def number(of: Number) -> Number:
+            return Number(tuple(replace(s, box=box(s)) for s in of.symbols), of.confidence, box(of))
 
-        def block(of: Line | Table) -> Line | Table:
-            if isinstance(of, Table):
-                return Table(tuple(map(row, of.rows)), box(of))
-            return replace(of, numbers=row(of.numbers))
+        if factor == 1:
+            return self
+        blocks = (replace(b, box=box(b)) if isinstance(b, Table) else b for b in self.blocks)
+        return replace(self, blocks=tuple(_each_number(block, number) for block in blocks))
 
-        return self if factor == 1 else replace(self, blocks=tuple(map(block, self.blocks)))
+    def doubted(self) -> "Answer":
+        """With every number unsure."""
+
+        def number(of: Number) -> Number:
+            return replace(of, confidence=GUESS * of.confidence) if of.symbols else of
+
+        return replace(self, blocks=tuple(_each_number(block, number) for block in self.blocks))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -182,3 +185,9 @@ class Answer:
             "numbers": [number.as_json() for number in self.numbers],
             "tables": [table.as_json() for table in self.tables],
         }
+
+
+def _each_number(block: Line | Table, change: Callable[[Number], Number]) -> Line | Table:
+    if isinstance(block, Table):
+        return replace(block, rows=tuple(tuple(map(change, row)) for row in block.rows))
+    return replace(block, numbers=tuple(map(change, block.numbers)))

@@ -18,8 +18,9 @@ from inkprop.model.ink.normalise import prepare
 from inkprop.model.nn.layer import DRAWING
 from inkprop.model.nn.model import Model
 from inkprop.model.reading import evidence
-from inkprop.model.reading.answer import GUESS, SURE, Answer, Line, Number, Symbol
+from inkprop.model.reading.answer import SURE, Answer, Line, Number, Symbol
 from inkprop.model.reading.classifier import Classified, Classifier, shipped
+from inkprop.model.reading.close_up import HIGHEST_LINE, page_or_line
 from inkprop.model.reading.drawn_line import DrawnLine, piece_of, side_by_side
 from inkprop.model.reading.line_finding import FoundLine, find_lines
 from inkprop.model.reading.line_ink import Piece
@@ -29,7 +30,6 @@ from inkprop.model.reading.pictured_line import PicturedLine
 from inkprop.model.reading.stroke import box_of, stroke_of
 from inkprop.model.storage import as_path
 
-_HIGHEST_LINE = 128  # pixels; a higher picture is searched for lines and tables
 _WIDEST_LINE = 8  # times its height
 _LINES_AT_ONCE = 256
 _ONE_SYMBOL = 0.65  # with this confidence from the model, two stacked strokes are one symbol
@@ -84,11 +84,14 @@ class Reader:
             picture = open_picture(as_path(picture))
         if not self.model.reads_digits:
             return _placed(self._one_symbol(picture.grey), picture)
-        if not turns and (ink := _as_line(picture.grey)):
-            return _placed(_answer(self._lines.read([ink])[0], ink), picture)
+        if not turns and (line := self._read_line(picture.grey)):
+            return _placed(line, picture)
         from inkprop.model.reading.page.reading import read_page  # slow to import
 
-        return _placed(read_page(picture.grey, self.read_crops, report, turns), picture)
+        page = read_page(picture.grey, self.read_crops, report, turns)
+        if not turns and len(picture.grey) > HIGHEST_LINE:
+            page = page_or_line(page, picture.grey, self._read_line)
+        return _placed(page, picture)
 
     def read_pictures(self, pictures: Sequence[Picture]) -> list[Answer]:
         """Like `read_picture` for each, and much faster for many small ones."""
@@ -102,6 +105,11 @@ class Reader:
     def read_crops(self, crops: Sequence[Pixels]) -> list[Line]:
         """Read pictures of one line or cell each, dark on light. Boxes are in each one's pixels."""
         return self._read_all([PicturedLine(crop) for crop in crops])
+
+    def _read_line(self, grey: Pixels) -> Answer | None:
+        """None unless it is a small picture of one line."""
+        ink = _as_line(grey)
+        return _answer(self._lines.read([ink])[0], ink) if ink else None
 
     def _read_all(self, inks: list[PicturedLine]) -> list[Line]:
         parts = cores.chunks(len(inks), _LINES_AT_ONCE)
@@ -124,7 +132,7 @@ class Reader:
 
 def _as_line(grey: Pixels) -> PicturedLine | None:
     rows, columns = grey.shape
-    if rows > _HIGHEST_LINE or columns > _WIDEST_LINE * rows:
+    if rows > HIGHEST_LINE or columns > _WIDEST_LINE * rows:
         return None
     ink = PicturedLine(dark_on_light(grey), is_cut_out=False)
     return ink if ink.is_one_line() else None
@@ -132,8 +140,7 @@ def _as_line(grey: Pixels) -> PicturedLine | None:
 
 def _answer(line: Line, ink: PicturedLine) -> Answer:
     if len(line.numbers) == 2:  # in a small picture, it may be one number with a faint point
-        numbers = tuple(replace(n, confidence=GUESS * n.confidence) for n in line.numbers)
-        line = Line(numbers, GUESS * line.confidence)
+        return Answer((line,)).doubted()
     if line.numbers:
         return Answer((line,))
     box = Box(*(edge * ink.scale for edge in ink.writing))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkprop.model.arrays import Floats, Integers
+from inkprop.model.arrays import Floats, Integers, Mask
 from inkprop.model.reading.page.marks import SMALLEST_SYMBOL
 from inkprop.model.reading.page.slope import straightened
 from inkprop.model.reading.page.writing import Writing
@@ -39,13 +39,13 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
             for run in _runs(writing, members[tall], levels)
             for each in ([run] if fewest == 1 else writing.phrases(run, 3 * lowest))
             if len(each) >= fewest
+            or _is_clear(writing, each)[marks.heights[each] > 2 * lowest].any()
         ]
         members = np.setdiff1d(members, np.concatenate([members[:0], *(n.marks for n in new)]))
         for _ in range(_CHAIN):
             members = _attach(writing, new, members)
         lines += new
-    clear = (marks.darkness[members] > 0.7 * writing.sheet.darkness) & ~writing.at_edge(members)
-    for mark in members[clear & (marks.sizes[members] > _TALL * size)]:
+    for mark in members[_is_clear(writing, members) & (marks.sizes[members] > _TALL * size)]:
         lines.append(TextLine(np.array([mark]), size, float(levels[mark])))
     lines = _joined(writing, lines)
     for line in lines:
@@ -53,6 +53,12 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
         line.marks = np.concatenate([line.marks[:0], *parts])
     lines = [line for line in lines if len(line.marks)]
     return _whole_rows(writing, sorted(lines, key=lambda line: line.y))
+
+
+def _is_clear(writing: Writing, members: Integers) -> Mask:
+    """Which marks are as dark as writing, and not cut off."""
+    is_dark = writing.marks.darkness[members] > 0.7 * writing.sheet.darkness
+    return is_dark & ~writing.at_edge(members)
 
 
 def _line(writing: Writing, members: Integers, levels: Floats) -> TextLine:

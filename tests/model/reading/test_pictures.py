@@ -95,6 +95,23 @@ def test_a_tiny_point_is_read_or_makes_its_number_unsure(reader, height):
     assert answer.text == "5.23" or answer.unsure
 
 
+def test_a_blurred_close_up_on_patterned_paper_is_read_as_one_line(reader):
+    grey = small_picture("30478", 48).astype(float)
+    y, x = np.indices(grey.shape)
+    grey *= 1 - 0.25 * (np.sin(1.6 * y + np.sin(x / 3)) > 0.3)
+    large = Image.fromarray(grey.astype(np.uint8)).resize((6 * grey.shape[1], 6 * 48))
+    answer = reader.read_picture(Picture(np.asarray(large)))
+    assert answer.text == "30478"
+    assert answer.numbers[0].box.width > 0.6 * large.width
+
+
+@pytest.mark.parametrize(("text", "size"), [("2573", 0.35), ("25", 0.5)])
+def test_large_writing_keeps_the_smaller_writing_below_it(reader, text, size):
+    strokes = [*write("47", 60, 20, 1.5), *write(text, 60, 250, size)]
+    grey = (255 - 235 * ink_on((400, 320), strokes, 4)).astype(np.uint8)
+    assert reader.read_picture(Picture(grey)).text.split() == ["47", text]
+
+
 def test_a_pattern_on_the_paper_is_not_taken_for_a_point(reader):
     grey = small_picture("407", 48).astype(float)
     y, x = np.indices(grey.shape)
