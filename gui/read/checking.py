@@ -50,30 +50,38 @@ class Checking(QObject):
             self._viewer.show(keys[at])
             self._sheet.setFocus()
 
-    def paste(self, text: str) -> None:
-        """One value goes into each selected cell. Several keep their rows and columns."""
+    def paste(self, text: str) -> bool:
+        """One value goes into each selected cell, and several keep their rows and columns.
+
+        If some would fall outside the sheet, nothing is pasted, and the result is False.
+        """
         self._sheet.finish_typing()
         rows, page = clipboard.from_text(text), self._cells.page
         if not (page and rows and (chosen := self._sheet.selected_positions())):
-            return
+            return False
         top, left = min(chosen)
+        if top + len(rows) > len(self._cells.rows):
+            return False
         texts = {
             (top + down, left + across): value
-            for down, row in enumerate(rows[: len(self._cells.rows) - top])
+            for down, row in enumerate(rows)
             for across, value in enumerate(row)
         }
-        if sum(map(len, rows)) == 1:
-            texts = dict.fromkeys(chosen, rows[0][0])
-        cells = ((self._cells.cell_at(*position), value) for position, value in texts.items())
-        self._check({page.place(cell): value for cell, value in cells if cell})
+        if len(texts) == 1:
+            texts = {position: rows[0][0] for position in chosen if self._cells.cell_at(*position)}
+        cells = [(self._cells.cell_at(*position), value) for position, value in texts.items()]
+        if fits := all(cell or not value for cell, value in cells):
+            self._check({page.place(cell): value for cell, value in cells if cell})
+        return fits
 
     def _entered(self, after_typing: bool) -> None:
         index = self._sheet.currentIndex()
         read = self._cells.as_read(index)
-        if not after_typing or (read and read.unsure):
-            self.accept()
-        elif (below := index.siblingAtRow(index.row() + 1)).isValid():
+        below = index.siblingAtRow(index.row() + 1)
+        if after_typing and not (read and read.unsure) and below.isValid():
             self._sheet.go_to(below)  # as in any spreadsheet
+        else:
+            self.accept()
 
     def _correct(self, place: Place, text: str) -> None:
         self._check({place: text})

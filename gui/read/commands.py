@@ -156,7 +156,7 @@ class Commands(QObject):
             self._workspace.notice.emit(f"Pages removed: {len(keys):,}. {undoing}")
 
         if any(map(self._pages.has_unsaved_checks, keys)):
-            question = "You have checked cells that are not saved in a spreadsheet. Remove anyway?"
+            question = f"Your corrections are not saved yet. Remove {len(keys):,} of the pages?"
             dialogs.confirm(self._viewer.sheet, question, "Remove", remove)
         else:
             remove()

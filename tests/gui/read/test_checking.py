@@ -157,9 +157,10 @@ def test_text_is_pasted_into_cells(user):
     QApplication.clipboard().setText("1.19\n")
     user.press("Shift+Down", "Ctrl+V")
     assert user.texts == [["1", "1.19", "3"], ["", "1.19", "6"]]
-    QApplication.clipboard().setText("7\t'08\t9\r\n10\r\n11\r\n")
-    user.press("Ctrl+V")
-    assert user.texts == [["1", "7", "08"], ["", "10", "6"]]
+    for text in ("7\t'08\r\n10\r\n", "1\t2\t3", "1\n2\n3"):  # the last two are too large
+        QApplication.clipboard().setText(text)
+        user.press("Ctrl+V")
+        assert user.texts == [["1", "7", "08"], ["", "10", "6"]]
     QApplication.clipboard().clear()
 
 
@@ -183,3 +184,10 @@ def test_save_offers_the_last_folder_and_kind_of_file(user, tmp_path):
     QApplication.activeModalWidget().accept()
     user.wait()
     assert (tmp_path / "numbers.csv").exists()
+
+
+def test_after_correcting_a_sure_cell_in_the_last_row_enter_goes_to_an_unsure_one(user):
+    user.press("Down")
+    user.type("4")
+    user.press("Return")
+    assert (user.texts[1][1], user.at) == ("4", ("p0.png", 1, 2))
