@@ -28,10 +28,10 @@ class FileRouter(QObject):
         content = QGuiApplication.clipboard().mimeData()
         if content and self.receive(content, prefer_data=False):
             return
-        if content and content.hasText() and self._read.viewer.sheet.hasFocus():
-            self._read.commands.paste_text(content.text())
-        else:
+        if not (content and content.hasText() and self._read.viewer.sheet.hasFocus()):
             self._workspace.notice.emit("There is no picture on the clipboard.")
+        elif not self._read.commands.paste_text(content.text()):
+            self._workspace.notice.emit("Nothing was pasted: the values do not fit in the sheet.")
 
     def receive(self, content: QMimeData, prefer_data: bool) -> bool:
         """With `prefer_data`, any folder is a data set. False means that there was nothing."""

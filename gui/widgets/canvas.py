@@ -20,6 +20,7 @@ from inkprop.gui.widgets.ink import Ink
 from inkprop.model.arrays import Floats
 
 _ERASER_RADIUS = 12
+_EDGE = 14  # pixels that stay free beside ink that had to shrink
 _ROUNDING = 10  # pixels on each side of a corner, at most
 
 
@@ -58,7 +59,8 @@ class Canvas(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         reach = np.max([(1, 1), *(stroke.max(axis=0) for stroke in self.ink.strokes)], axis=0)
-        self.zoom = float(min(1, self.width() / reach[0], self.height() / reach[1]))
+        room = np.maximum(np.subtract(self.size().toTuple(), _EDGE), 1)
+        self.zoom = float(min(1, *(room / reach)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

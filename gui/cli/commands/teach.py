@@ -58,11 +58,11 @@ def run(options: Namespace) -> int:
         f"Samples: {job.samples:,}. Accuracy on them: {before:.0%} before, {after:.0%} now.\n"
         f"Saved as {path}",
     )
-    name = options.out or job.run.name
+    model = command_text(["--model", options.out or job.run.name])
     terminal.remark(
-        f"To use it, add {command_text(['--model', name])} to “inkprop read”. It scores lower on "
-        "samples that it was not taught, and may read other people's writing worse than before. "
-        "Measure that with “inkprop eval”."
+        f"To use it: inkprop read FILE {model}\n"
+        f"To measure it on samples that it has not seen: inkprop eval --data PATH {model}\n"
+        "It may read other people's writing worse than the shipped model does."
     )
     return 0
 
