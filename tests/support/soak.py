@@ -75,6 +75,7 @@ class Soak:
     def close(self):
         self.window.close()
         assert not any(thread.isRunning() for thread in self.window.findChildren(QThread))
+        QApplication.clipboard().clear()  # the offscreen plugin frees it after Python, and crashes
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
