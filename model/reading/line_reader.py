@@ -14,7 +14,7 @@ from inkprop.model.reading.evidence import Trust
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.line_network import Decoded, LineNetwork
 from inkprop.model.reading.numbers import line_from
-from inkprop.model.reading.second_opinion import as_one_digit, fit, pieces_of
+from inkprop.model.reading.second_opinion import as_one_digit, fit, is_overwritten, pieces_of
 
 _BEYOND_DOUBT = 0.9  # the CNN seldom changes a pictured digit this sure, so it is not run
 
@@ -79,6 +79,8 @@ class LineReader:
             belief = evidence.combined(found, seen, trust)
         else:
             belief = self._classifier.belief(seen)
+        if seen and is_overwritten(piece, seen):
+            found = found._replace(certainty=min(found.certainty, GUESS))
         return evidence.symbol_from(belief, piece, seen, found)
 
     def _parts(self, ink: LineInk, decoded: Decoded) -> _Parts:

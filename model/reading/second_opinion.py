@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkprop.model.formats import DIGITS
-from inkprop.model.reading.classifier import Classifier
+from inkprop.model.ink import pen
+from inkprop.model.reading.classifier import Classified, Classifier
 from inkprop.model.reading.decoding import Found, confidence
 from inkprop.model.reading.line_ink import LineInk, Piece
 from inkprop.model.reading.line_network import Decoded
@@ -21,6 +22,8 @@ _ONE_STROKE = set("/(),-")
 _PLAIN_SIGNS = set("+-=÷:$%")
 _NO_DIGIT = 0.3  # below this confidence, the CNN sees no digit
 _CLAIMED = 0.5  # with this confidence, the model in use may name a shape that is no plain sign
+# The length of a digit's strokes, in multiples of its size. An 8 has about 3.
+_LONG_PATH, _LONGEST_PATH = 3.0, 4.5
 
 
 def pieces_of(ink: LineInk, symbols: Sequence[Found]) -> list[Piece | None]:
@@ -71,6 +74,13 @@ def as_one_digit(
     shares = np.ones(len(DIGITS)) if len(text) > 1 else shares
     belief = dict(zip(DIGITS, (shares / shares.sum()).tolist(), strict=True))
     return Found(whole.box.x, odds / (1 + odds), DIGITS[shares.argmax()], belief)
+
+
+def is_overwritten(piece: Piece, seen: Classified) -> bool:
+    """Whether a drawn digit has too much ink for one, as when it is written over another."""
+    longest = _LONG_PATH if seen.probabilities.max() < _NO_DIGIT else _LONGEST_PATH
+    size = max(piece.box.width, piece.box.height)
+    return bool(piece.strokes) and pen.length(piece.strokes) > longest * size
 
 
 def _sureness(classifier: Classifier, piece: Piece) -> float:

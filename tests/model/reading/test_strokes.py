@@ -194,3 +194,9 @@ def test_a_bad_line_is_named(tmp_path, line, message):
 def test_a_straight_vertical_stroke_is_a_sure_one(reader, lean):
     answer = reader.read_strokes([[(50, 20), (50 + lean, 140)]])
     assert (answer.text, answer.unsure) == ("1", False)
+
+
+@pytest.mark.parametrize(("first", "second"), [("3", "8"), ("0", "8"), ("6", "8"), ("53", "88")])
+def test_a_digit_written_over_another_is_unsure(reader, first, second):
+    assert not reader.read_strokes(write(second)).unsure
+    assert reader.read_strokes([*write(first), *write(second)]).unsure
