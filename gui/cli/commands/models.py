@@ -15,7 +15,7 @@ def run(options: Namespace) -> int:
     for problem in problems:
         terminal.remark(f"inkprop: {problem}")
     if not found:
-        terminal.remark("You have no saved models yet. “inkprop train” makes one.")
+        terminal.remark("You have no saved models yet. “inkprop train” without --out adds one.")
     for path, about in found.items():
         accuracy = about.history.test_accuracy if about.history else None
         finished = not about.history or about.history.finished
