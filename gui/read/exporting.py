@@ -50,7 +50,8 @@ def ask_to_save(workspace: Workspace, pages: PageList, parent: QWidget) -> None:
     suffix, other = "xlsx", "csv"
     if last := workspace.recall(_LAST_SAVED):
         folder = str(Path(last).parent)
-        suffix, other = (other, suffix) if last.lower().endswith(other) else (suffix, other)
+        if last.lower().endswith("csv"):
+            suffix, other = "csv", "xlsx"
     use = partial(save, workspace, pages)
     dialogs.save_file(parent, "Save all pages", f"{name}.{suffix}", use, [other], folder)
 

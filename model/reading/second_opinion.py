@@ -78,9 +78,11 @@ def as_one_digit(
 
 def is_overwritten(piece: Piece, seen: Classified) -> bool:
     """Whether a drawn digit has too much ink for one, as when it is written over another."""
+    if not piece.strokes:
+        return False
     longest = _LONG_PATH if seen.probabilities.max() < _NO_DIGIT else _LONGEST_PATH
     size = max(piece.box.width, piece.box.height)
-    return bool(piece.strokes) and pen.length(piece.strokes) > longest * size
+    return pen.length(piece.strokes) > longest * size
 
 
 def _sureness(classifier: Classifier, piece: Piece) -> float:

@@ -41,10 +41,8 @@ def find_grids(sheet: Sheet, rulings: Mesh) -> tuple[list[Grid], Mesh]:
 
 def _grid(sheet: Sheet, mesh: Mesh, size: float) -> Grid:
     height, width = sheet.ink.shape
-    horizontal, vertical = (
-        borders_of(mesh.horizontal, width, size),
-        borders_of(mesh.vertical, height, size),
-    )
+    horizontal = borders_of(mesh.horizontal, width, size)
+    vertical = borders_of(mesh.vertical, height, size)
     return Grid(sheet.ink, horizontal, vertical)
 
 

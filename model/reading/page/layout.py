@@ -86,9 +86,8 @@ def _to_erase(
     lone += [
         r for r in horizontal if r.darkness < _PALE * sheet.darkness and len(r) > LONG * sheet.size
     ]
-    return list(
-        dict.fromkeys([r for grid in grids for r in grid.horizontal_rulings()] + pattern + lone)
-    )
+    in_tables = [r for grid in grids for r in grid.horizontal_rulings()]
+    return list(dict.fromkeys(in_tables + pattern + lone))
 
 
 def _without_clutter(writing: Writing, members: Integers) -> Integers:

@@ -10,6 +10,7 @@ from inkprop.model.reading.page.slope import straightened
 from inkprop.model.reading.page.writing import Writing
 
 _CHAIN = 2  # a small mark may be near another, which is near the writing
+_DARK = 0.7  # of the writing's darkness; a paler mark may be dirt
 _TALL = 0.45  # of the usual height; only marks as tall as this show where a line runs
 _UNLIKE = 3.0  # heights that differ by this factor belong to different writing
 _PALE = 0.3  # a small mark that is paler than this share of a line is dirt
@@ -57,7 +58,7 @@ def find_lines(writing: Writing, members: Integers) -> list[TextLine]:
 
 def _is_clear(writing: Writing, members: Integers) -> Mask:
     """Which marks are as dark as writing, and not cut off."""
-    is_dark = writing.marks.darkness[members] > 0.7 * writing.sheet.darkness
+    is_dark = writing.marks.darkness[members] > _DARK * writing.sheet.darkness
     return is_dark & ~writing.at_edge(members)
 
 
